@@ -1,0 +1,51 @@
+/** The service worker: routes messages. It is stopped when idle, so it keeps nothing that matters. */
+
+import { loadSettings } from "../shared/settings.js";
+import { showBadge } from "./badge.js";
+import { complete } from "./completions.js";
+import { answerPairing, noteInstall, visitStartPage } from "./pairing.js";
+import { policyFor } from "./policy.js";
+import { connectionStatus } from "./status.js";
+
+/** @typedef {Record<string, (message: any, sender: chrome.runtime.MessageSender) => Promise<unknown>>} Handlers */
+
+/** @type {Handlers} Content scripts share a process with their page, so they are trusted less. */
+const FOR_CONTENT_SCRIPTS = {
+  policy: async (_, sender) => policyFor(sender, await loadSettings()),
+  complete,
+  visit: (_, sender) => visitStartPage(sender),
+};
+
+/** @type {Handlers} */
+const FOR_OWN_PAGES = {
+  status: connectionStatus,
+  answerPairing,
+};
+
+chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  const handlers = sender.origin === location.origin ? FOR_OWN_PAGES : FOR_CONTENT_SCRIPTS;
+  if (!Object.hasOwn(handlers, message?.type)) return false;
+  handlers[message.type](message, sender).then(respond);
+  return true;
+});
+
+chrome.runtime.onInstalled.addListener(async ({ reason }) => {
+  if (reason === "install") await noteInstall();
+  if (reason === "install" || reason === "update") await enterOpenTabs();
+});
+
+chrome.runtime.onStartup.addListener(showBadge);
+chrome.storage.onChanged.addListener(showBadge);
+showBadge();
+
+/** The browser runs content scripts only in pages that load from now on. */
+async function enterOpenTabs() {
+  const [{ js: files = [], matches }] = chrome.runtime.getManifest().content_scripts ?? [];
+  const tabs = await chrome.tabs.query({ url: matches, discarded: false });
+  // Some tabs refuse, such as the browser's own store and error pages.
+  await Promise.allSettled(
+    tabs.map(({ id: tabId = -1 }) =>
+      chrome.scripting.executeScript({ target: { tabId, allFrames: true }, files }),
+    ),
+  );
+}

@@ -1,0 +1,51 @@
+/** What a field's name, label and other attributes say about it. */
+
+const SECRET = anyOf(
+  "\\w*passw(or)?d\\w*|pass ?(code|phrase)|pass word|pwd|passwort|kennwort|mot de passe|contraseña",
+  "pin|otp|totp|[2m] ?fa|one ?time (code|pass\\w*)|two ?factor",
+  "(verification|security|confirmation|access|auth\\w*|sms|login|recovery|backup|sort) ?codes?",
+  "(credit|debit|payment) ?card|card ?(number|no|num|holder)|cc ?(number|num|csc|exp|name)",
+  "cvv|cvc|csc|iban|bic|(account|routing) ?(number|no)|ssn|social security",
+  "secret|(api|private|secret|access|ssh|licen[cs]e) ?(key|token)|security (question|answer)",
+  "(seed|recovery) ?(phrase|words)|mnemonic",
+);
+
+const CONTACT_OR_SEARCH = anyOf(
+  "(street|postal|shipping|billing|delivery|home) ?address|^address|^q$|^search$",
+);
+
+const SHORT_ANSWER = anyOf(
+  "(first|last|full|sur|nick|user|family|given|middle|[fl])?name|user|login|account",
+  "e ?mail|phone|tel|telephone|mobile|fax|to$|^to|b?cc|recipients?",
+  "addr|address|street|city|town|state|province|county|country|zip|zipcode|postal|postcode|location",
+  "company|organi[sz]ation|birth\\w*|dob|age|date|passport|tax",
+  "\\w*search\\w*|q|query|find|filter|keywords?|tags?|url|website|link",
+  "code|token|key|pass|card|bank|expir\\w+|captcha|coupon|number|amount",
+);
+
+/** @param {string[]} patterns */
+function anyOf(...patterns) {
+  return new RegExp(`\\b(?:${patterns.join("|")})\\b`);
+}
+
+/**
+ * "billingAddress_line1" becomes "billing address line 1".
+ * @param {string} hint
+ */
+function toWords(hint) {
+  return hint
+    .replace(/(\p{Ll})(\p{Lu})|(\p{L})(\d)/gu, "$1$3 $2$4")
+    .replace(/[^\p{L}\d]+/gu, " ")
+    .trim()
+    .toLowerCase();
+}
+
+/**
+ * Whether the hints rule a field out. A one-line input is held to the stricter test.
+ * @param {string[]} hints
+ * @param {{oneLine: boolean}} shape
+ */
+export function hintsForbid(hints, { oneLine }) {
+  const patterns = [SECRET, oneLine ? SHORT_ANSWER : CONTACT_OR_SEARCH];
+  return hints.map(toWords).some((words) => patterns.some((pattern) => pattern.test(words)));
+}

@@ -1,0 +1,120 @@
+/** The suggestion state machine. It knows nothing of the DOM, the extension or HTTP. */
+
+import { invitesSuggestion, splitWords } from "./text.js";
+
+/**
+ * @typedef {import("../shared/bias.js").Bias} Bias
+ * @typedef {{text: string, kind: "word" | "phrase"}} Question
+ * @typedef {{completion: string, bias: Bias | null}} Answer
+ *
+ * @typedef {object} Ports
+ * @property {(question: Question) => Promise<Answer | null>} ask Null when there is no answer.
+ * @property {() => import("../shared/timings.js").Timing} timing
+ * @property {() => void} onChange Called when an answer has changed the suggestion.
+ */
+
+export class Suggester {
+  /** The text before the caret that the suggestion, or the open question, follows. */
+  text = "";
+  /** The exact string on offer; empty for none. */
+  suggestion = "";
+  /** @type {Bias | null} */
+  bias = null;
+  /** Whether an answer may still come for `text`. */
+  waiting = false;
+
+  #ports;
+  #hasPhrase = false;
+  /** Counts changes of the text, so that an answer to older text can be told and dropped. */
+  #turn = 0;
+
+  /** @param {Ports} ports */
+  constructor(ports) {
+    this.#ports = ports;
+  }
+
+  /** The suggestion, in the steps that Tab takes. */
+  get words() {
+    return splitWords(this.suggestion);
+  }
+
+  /**
+   * The writer has typed, and `text` now stands before the caret.
+   * @param {string} text
+   */
+  typed(text) {
+    const offered = this.text + this.suggestion;
+    const typedThrough = text.length > this.text.length && offered.startsWith(text);
+    const rest = typedThrough ? offered.slice(text.length) : "";
+    const hadPhrase = this.#hasPhrase;
+    this.clear();
+    this.text = text;
+    if (!invitesSuggestion(text)) return;
+    this.suggestion = rest;
+    this.#hasPhrase = hadPhrase && rest !== "";
+    if (!this.#hasPhrase) this.#fetch();
+  }
+
+  /**
+   * Moves past the first `count` words, and returns them for insertion.
+   * @param {number} count
+   */
+  take(count) {
+    const taken = this.words.slice(0, count).join("");
+    if (taken) this.typed(this.text + taken);
+    return taken;
+  }
+
+  /** Drops the suggestion, and any answer still on its way. */
+  clear() {
+    this.#turn += 1;
+    this.text = "";
+    this.suggestion = "";
+    this.waiting = false;
+    this.#hasPhrase = false;
+  }
+
+  async #fetch() {
+    const turn = this.#turn;
+    const timing = this.#ports.timing();
+    const [wordDue, phraseDue] = [delay(timing.word), delay(timing.phrase)];
+    this.waiting = true;
+    if (!this.suggestion) await this.#extend("word", wordDue, turn);
+    // A phrase starts with the word, so there is no phrase where there is no word.
+    if (turn === this.#turn && this.suggestion) await this.#extend("phrase", phraseDue, turn);
+    if (turn === this.#turn) this.waiting = false;
+  }
+
+  /**
+   * @param {Question["kind"]} kind
+   * @param {Promise<unknown> | null} due
+   * @param {number} turn
+   */
+  async #extend(kind, due, turn) {
+    const [answer] = await Promise.all([this.#ports.ask({ text: this.text, kind }), due]);
+    if (turn !== this.#turn || !answer) return;
+    // A suggestion is one line: a line break would send the message in a chat box.
+    const completion = answer.completion.replace(/[\p{Cc}\u2028\u2029].*/su, "").trimEnd();
+    if (!this.#continues(completion, answer.bias)) return;
+    this.suggestion = completion;
+    this.bias = answer.bias;
+    this.#hasPhrase = kind === "phrase";
+    this.#ports.onChange();
+  }
+
+  /**
+   * What shows may grow but never change, or Tab could take a word that the writer has not read.
+   * @param {string} completion
+   * @param {Bias | null} bias
+   */
+  #continues(completion, bias) {
+    if (!this.suggestion) return completion !== "";
+    const words = splitWords(completion);
+    return bias === this.bias && this.words.every((word, index) => word === words[index]);
+  }
+}
+
+/** @param {number} milliseconds */
+function delay(milliseconds) {
+  return milliseconds > 0 ? new Promise((resolve) => setTimeout(resolve, milliseconds)) : null;
+}

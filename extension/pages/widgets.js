@@ -1,0 +1,74 @@
+/** Parts that the popup and the start page share. Text only ever goes in as text. */
+
+import { BIASES } from "../shared/bias.js";
+
+/** @param {string} id */
+export function byId(id) {
+  const found = document.getElementById(id);
+  if (!found) throw new Error(`This page has no #${id}.`);
+  return found;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} children
+ * @returns {HTMLElement}
+ */
+export function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/**
+ * Shows a sentence in which `backticks` mark a command.
+ * @param {HTMLElement} target
+ * @param {string} sentence
+ */
+export function say(target, sentence) {
+  const parts = sentence.split("`");
+  target.replaceChildren(
+    ...parts.map((part, index) => (index % 2 ? element("code", {}, part) : part)),
+  );
+}
+
+/**
+ * A `slantwise` command for the server on `port`, in backticks.
+ * @param {"serve" | "pair"} name
+ * @param {string} [port]
+ */
+export function command(name, port = "8737") {
+  return `\`slantwise ${name}${port === "8737" ? "" : ` --port ${port}`}\``;
+}
+
+/** @param {import("../shared/bias.js").Bias | null} bias */
+export function biasMark(bias) {
+  if (!bias) return element("span", {});
+  const { sign, color, label } = BIASES[bias];
+  const mark = element("span", { className: "bias-mark", role: "img", ariaLabel: label }, sign);
+  mark.style.background = color;
+  return mark;
+}
+
+/**
+ * One radio button for each model.
+ * @param {import("../shared/api.js").Model[]} models
+ * @param {string} chosen
+ * @param {(model: import("../shared/api.js").Model) => void} onChoose
+ */
+export function modelChoices(models, chosen, onChoose) {
+  return models.map((model) => {
+    const { name, bias, description } = model;
+    const radio = element("input", {
+      type: "radio",
+      name: "model",
+      value: name,
+      checked: name === chosen,
+      onchange: () => onChoose(model),
+    });
+    const parts = [element("b", {}, name), biasMark(bias), element("small", {}, description)];
+    return element("label", { className: "choice" }, radio, ...parts);
+  });
+}

@@ -1,0 +1,45 @@
+/** JSON calls to a Slantwise server, for the background and the start page alike. */
+
+/**
+ * @typedef {object} Model
+ * @property {string} name
+ * @property {import("./bias.js").Bias | null} bias
+ * @property {string} description
+ *
+ * @typedef {{base: string, device: string, models: Model[]}} Catalog
+ */
+
+const TIMEOUT_MS = 15_000;
+
+/** The server answered, and the answer was no. */
+export class Refusal extends Error {
+  /**
+   * @param {number} status
+   * @param {string} message
+   */
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/**
+ * POSTs `json` if there is any, and GETs otherwise.
+ * @param {string} url
+ * @param {RequestInit & {json?: object, headers?: Record<string, string>}} [options]
+ * @returns {Promise<any>}
+ */
+export async function callApi(url, { json, headers, signal, ...options } = {}) {
+  const response = await fetch(url, {
+    ...options,
+    method: json ? "POST" : "GET",
+    body: json && JSON.stringify(json),
+    headers: json ? { ...headers, "Content-Type": "application/json" } : headers,
+    cache: "no-store",
+    redirect: "error",
+    signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+  });
+  if (response.ok) return response.json();
+  const reply = await response.json().catch(() => null);
+  throw new Refusal(response.status, reply?.error ?? `The server answered ${response.status}.`);
+}

@@ -1,0 +1,22 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { hintsForbid } from "../../extension/content/hints.js";
+
+const verdicts = (hint) => [true, false].map((oneLine) => hintsForbid(["", hint], { oneLine }));
+
+test("secrets rule out every kind of field", () => {
+  const hints =
+    "newPassword,user[passwd],PIN,otp-1,2FA code,one_time_code,CVV2,cc-number,Card number,IBAN," +
+    "api_key,clientSecret,Seed phrase,Security answer,shippingAddress";
+  for (const hint of hints.split(",")) assert.deepEqual(verdicts(hint), [true, true], hint);
+});
+
+test("short answers rule out only one-line inputs", () => {
+  const hints = "firstName,lname,E-mail,billing_city,zip,To,Search mail,Explain your code,tags";
+  for (const hint of hints.split(",")) assert.deepEqual(verdicts(hint), [true, false], hint);
+});
+
+test("words that merely contain a hint rule out nothing", () => {
+  const hints = "Subject,Your opinion,shopping,Reply to Ann,message,Add a title,statement";
+  for (const hint of hints.split(",")) assert.deepEqual(verdicts(hint), [false, false], hint);
+});
