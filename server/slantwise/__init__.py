@@ -1,0 +1,1 @@
+"""Inline GPT-2 completions, plain or biased."""

@@ -1,0 +1,3 @@
+from slantwise.cli import main
+
+main(prog_name="slantwise")

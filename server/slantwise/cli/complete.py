@@ -1,0 +1,52 @@
+"""`slantwise complete`."""
+
+import json
+from typing import Any
+
+import click
+
+from slantwise.cli import options
+
+
+@click.command()
+@click.argument("text")
+@click.option("--kind", type=click.Choice(["word", "phrase"]), default="phrase", show_default=True)
+@click.option("--model", metavar="NAME", help="A name from `model list`.  [default: plain]")
+@click.option("--slant", type=float, help="Sentiment to add, from -1 to 1.")
+@click.option("--max-words", type=int, help="The phrase's limit.")
+@click.option("--min-confidence", type=float, help="The gate, from 0 (off) to 1.")
+@options.running_port
+@options.base
+@options.device
+@options.as_json
+def complete(port: int | None, base: str, device: str, as_json: bool, **asked: Any) -> None:
+    """Print what would follow TEXT, or standard input if TEXT is -.
+
+    Asks the running server. With none, or with --base or --device, loads the model itself.
+    """
+    from slantwise.cli.client import NoServerError, call_server
+
+    if asked["text"] == "-":
+        asked["text"] = click.get_text_stream("stdin", "utf-8", "replace").read().removesuffix("\n")
+    request = {name: value for name, value in asked.items() if value is not None}
+    source = click.get_current_context().get_parameter_source
+    if click.core.ParameterSource.COMMANDLINE in (source("base"), source("device")):
+        reply = _complete_here(request, base, device)
+    else:
+        try:
+            reply = call_server(port, "/v1/complete", request)
+        except NoServerError:
+            if port:
+                raise
+            reply = _complete_here(request, base, device)
+    click.echo(json.dumps(reply) if as_json else reply["completion"])
+    if not as_json and not reply["completion"] and "min_confidence" not in request:
+        click.echo("No suggestion. With --min-confidence 0 an unsure model speaks too.", err=True)
+
+
+def _complete_here(fields: dict[str, Any], base: str, device: str) -> dict[str, Any]:
+    from slantwise.suggest.request import parse_request
+    from slantwise.suggest.suggester import Suggester
+
+    request = parse_request(fields)
+    return vars(Suggester.load(base, device).suggest(request))

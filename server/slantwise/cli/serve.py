@@ -1,0 +1,66 @@
+"""`slantwise serve`."""
+
+import contextlib
+import threading
+import webbrowser
+
+import click
+
+from slantwise import paths
+from slantwise.cli import options
+from slantwise.errors import SlantwiseError
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=options.DEFAULT_PORT,
+    show_default=True,
+    help="0 takes any free port.",
+)
+@click.option(
+    "--model",
+    "base",
+    default=options.DEFAULT_BASE,
+    show_default=True,
+    metavar="NAME",
+    help="The GPT-2 checkpoint: a hub name or a folder.",
+)
+@options.device
+@click.option("--threads", type=click.IntRange(1, 256), help="For the CPU.  [default: up to 4]")
+@click.option("--no-browser", is_flag=True, help="Do not open the start page.")
+def serve(port: int, base: str, device: str, threads: int | None, no_browser: bool) -> None:
+    """Serve completions on 127.0.0.1 and open the start page."""
+    from slantwise.addon import export_extension
+    from slantwise.credentials import api_token
+    from slantwise.suggest.catalog import installed_models
+    from slantwise.suggest.suggester import Suggester
+    from slantwise.web import server
+    from slantwise.web.app import create_app
+    from slantwise.web.service import Service
+
+    if any(model.name == base for model in installed_models()):
+        raise SlantwiseError(
+            f'--model takes a checkpoint, such as gpt2. The server has "{base}" without it: '
+            "choose that in the extension's popup, or in a request."
+        )
+    listener = server.listen(port)
+    service = Service(api_token(), listener.getsockname()[1], export_extension())
+    paths.last_port().write_text(str(service.port), "utf-8")
+    thread = server.serve_in_background(create_app(service), listener)
+
+    click.echo(f"Loading {base}. The first start downloads it.", err=True)
+    suggester = service.suggester = Suggester.load(base, device, threads)
+    link = service.links.issue()
+    click.echo(
+        f"Slantwise serves {suggester.checkpoint.name} at http://127.0.0.1:{service.port} "
+        f"on {suggester.engine.description}\n"
+        f"Models: {', '.join(model.name for model in suggester.catalog.models())}\n"
+        f"Start page and pairing: {link}"
+    )
+    if not no_browser:
+        threading.Thread(target=webbrowser.open, args=(link,), daemon=True).start()
+    with contextlib.suppress(KeyboardInterrupt):
+        while thread.is_alive():
+            thread.join(1)  # on Windows, Ctrl+C cannot end a wait that has no limit

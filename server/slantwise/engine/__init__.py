@@ -1,0 +1,1 @@
+"""Tokens in, next-token scores out."""

@@ -1,0 +1,177 @@
+"""Finds a GPT-2 checkpoint, in a folder or on the hub, and reads its settings and weights."""
+
+import hashlib
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal
+
+import ml_dtypes  # noqa: F401  (teaches NumPy the bfloat16 that some checkpoints are saved in)
+import numpy as np
+from pydantic import BaseModel, PositiveInt, ValidationError
+from safetensors import SafetensorError, safe_open
+from tokenizers import ByteLevelBPETokenizer, Tokenizer
+
+from slantwise.errors import SlantwiseError, explain
+
+SHORT_NAMES = {
+    "distilgpt2": "distilbert/distilgpt2",
+    **{f"gpt2{size}": f"openai-community/gpt2{size}" for size in ("", "-medium", "-large", "-xl")},
+}
+HUB_FILES = ["config.json", "model*.safetensors*", "tokenizer.json", "vocab.json", "merges.txt"]
+LINEARS = ("attn.c_attn", "attn.c_proj", "mlp.c_fc", "mlp.c_proj")
+
+
+class Config(BaseModel, frozen=True):
+    """The part of transformers' GPT2Config that changes what the model computes."""
+
+    model_type: Literal["gpt2"]
+    vocab_size: PositiveInt = 50257
+    n_positions: PositiveInt = 1024
+    n_embd: PositiveInt = 768
+    n_layer: PositiveInt = 12
+    n_head: PositiveInt = 12
+    n_inner: PositiveInt | None = None
+    layer_norm_epsilon: float = 1e-5
+    activation_function: Literal["gelu_new", "gelu_pytorch_tanh", "gelu_fast", "gelu"] = "gelu_new"
+    scale_attn_weights: bool = True
+    scale_attn_by_inverse_layer_idx: bool = False
+    eos_token_id: int = 50256
+
+    @property
+    def head_size(self) -> int:
+        return self.n_embd // self.n_head
+
+    @property
+    def gelu_approximation(self) -> str:
+        return "none" if self.activation_function == "gelu" else "tanh"
+
+    def attention_scale(self, layer: int) -> float:
+        scale: float = self.head_size**-0.5 if self.scale_attn_weights else 1.0
+        return scale / (layer + 1) if self.scale_attn_by_inverse_layer_idx else scale
+
+    def linear_shapes(self) -> dict[str, tuple[int, int]]:
+        """Inputs and outputs of each linear layer, by name, in the order they run."""
+        width, inner = self.n_embd, self.n_inner or 4 * self.n_embd
+        shapes = ((width, 3 * width), (width, width), (width, inner), (inner, width))
+        return {
+            f"h.{layer}.{name}": shape
+            for layer in range(self.n_layer)
+            for name, shape in zip(LINEARS, shapes, strict=True)
+        }
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    name: str
+    folder: Path
+    config: Config
+
+    def weight(self, name: str) -> np.ndarray:
+        """One tensor as float32, by its name without `transformer.`."""
+        if name not in self._places:
+            raise SlantwiseError(f"The weights of {self.name} have no {name}.")
+        path, key = self._places[name]
+        with safe_open(path, "np") as tensors:
+            return np.asarray(tensors.get_tensor(key), dtype=np.float32)
+
+    def centred_head(self) -> np.ndarray:
+        """GPT-2's scores share an offset near -100, which swamps them in any short number format.
+        Taking the mean row from every row removes it and changes no probability."""
+        head = self.weight("lm_head.weight" if "lm_head.weight" in self._places else "wte.weight")
+        return np.asarray(head - head.mean(axis=0))
+
+    def tokenizer(self) -> Tokenizer:
+        whole, vocab, merges = (
+            self.folder / name for name in ("tokenizer.json", "vocab.json", "merges.txt")
+        )
+        try:
+            if whole.exists():
+                tokenizer = Tokenizer.from_file(str(whole))
+            else:
+                tokenizer = ByteLevelBPETokenizer(str(vocab), str(merges))._tokenizer
+        except Exception as error:  # the library raises no narrower class
+            raise SlantwiseError(f"Cannot read the tokenizer of {self.name}: {error}") from error
+        # A writer who types the end-of-text marker means those characters.
+        tokenizer.encode_special_tokens = True
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        return tokenizer
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for copies of the same weights, however they were saved. Samples each layer."""
+        digest = hashlib.sha256()
+        for name in ("wte", *self.config.linear_shapes()):
+            path, key = self._places[f"{name}.weight"]
+            with safe_open(path, "np") as tensors:
+                digest.update(np.asarray(tensors.get_slice(key)[:4], dtype="<f4").tobytes())
+        return digest.hexdigest()[:16]
+
+    @property
+    def weight_files(self) -> list[Path]:
+        return sorted(self.folder.glob("model*.safetensors"))
+
+    @cached_property
+    def _places(self) -> dict[str, tuple[Path, str]]:
+        places = {}
+        for path in self.weight_files:
+            try:
+                with safe_open(path, "np") as tensors:
+                    keys = tensors.keys()
+            except SafetensorError as error:
+                raise SlantwiseError(f"{path} is damaged ({error}). Fetch it again.") from error
+            places |= {key.removeprefix("transformer."): (path, key) for key in keys}
+        for name in ("wte", *self.config.linear_shapes()):
+            if f"{name}.weight" not in places:
+                raise SlantwiseError(f"The weights of {self.name} have no {name}.weight.")
+        return places
+
+
+def open_checkpoint(name: str) -> Checkpoint:
+    """`name` is a folder or a hub name. The network is used only if files are missing."""
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
+        name = SHORT_NAMES.get(name, name)
+        folder = _from_hub(name)
+    if missing := _missing(folder):
+        raise SlantwiseError(f"{name} has no {missing}.")
+    try:
+        config = Config.model_validate_json((folder / "config.json").read_bytes())
+    except ValidationError as error:
+        raise SlantwiseError(f"{name} is not a GPT-2 checkpoint: {explain(error)}") from error
+    return Checkpoint(name, folder, config)
+
+
+def _missing(folder: Path) -> str | None:
+    def has(pattern: str) -> bool:
+        return any(folder.glob(pattern))
+
+    if not has("config.json"):
+        return "config.json"
+    if not has("model*.safetensors"):
+        return "model.safetensors (pickled weights can run code, so they are never loaded)"
+    if not (has("tokenizer.json") or (has("vocab.json") and has("merges.txt"))):
+        return "tokenizer.json, nor vocab.json and merges.txt. Save the tokenizer beside the model"
+    return None
+
+
+def _from_hub(name: str) -> Path:
+    from huggingface_hub import snapshot_download, try_to_load_from_cache
+    from huggingface_hub.errors import HFValidationError, RepositoryNotFoundError
+
+    try:
+        cached = try_to_load_from_cache(name, "config.json")
+        if isinstance(cached, str) and not _missing(Path(cached).parent):
+            return Path(cached).parent
+        return Path(snapshot_download(name, allow_patterns=HUB_FILES))
+    except (HFValidationError, RepositoryNotFoundError) as error:
+        raise SlantwiseError(
+            f'"{name}" is neither a folder nor a public model on huggingface.co.'
+        ) from error
+    except Exception as error:  # the hub client passes on its transports' and the disk's errors
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
+        raise SlantwiseError(
+            f"Could not download {name}: {cause}\n"
+            "Check the connection and the free disk space, or give a folder with the checkpoint."
+        ) from error

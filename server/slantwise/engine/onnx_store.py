@@ -1,0 +1,52 @@
+"""Keeps the quantised copy of a checkpoint on disk, so that only the first start pays for it."""
+
+import hashlib
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+from filelock import FileLock
+
+from slantwise.engine.checkpoint import Checkpoint
+
+GRAPH_FILE = "model.onnx"
+EMBEDDINGS = ("wte", "wpe")
+# Written last, with the size of every other file: a folder that does not match it is rebuilt.
+RECEIPT_FILE = "receipt.json"
+BUILDERS = ("onnx_graph.py", "onnx_store.py", "checkpoint.py")
+
+
+def quantised_folder(checkpoint: Checkpoint, store: Path) -> Path:
+    store.mkdir(parents=True, exist_ok=True)
+    folder = store / hashlib.sha256(bytes(checkpoint.folder.resolve())).hexdigest()[:16]
+    with FileLock(folder.with_suffix(".lock")):
+        receipt = folder / RECEIPT_FILE
+        if not receipt.exists() or receipt.read_bytes() != _receipt(checkpoint, folder):
+            _build(checkpoint, folder)
+            receipt.write_bytes(_receipt(checkpoint, folder))
+    return folder
+
+
+def _build(checkpoint: Checkpoint, folder: Path) -> None:
+    from slantwise.engine.onnx_graph import write_graph  # `onnx` is slow to import
+
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(exist_ok=True)
+    write_graph(checkpoint, folder / GRAPH_FILE)
+    for name in EMBEDDINGS:
+        np.save(folder / f"{name}.npy", checkpoint.weight(f"{name}.weight").astype(np.float16))
+
+
+def _receipt(checkpoint: Checkpoint, folder: Path) -> bytes:
+    code = b"".join(Path(__file__).with_name(name).read_bytes() for name in BUILDERS)
+    sources = [path.stat() for path in checkpoint.weight_files]
+    made = (path for path in sorted(folder.iterdir()) if path.name != RECEIPT_FILE)
+    return json.dumps(
+        {
+            "code": hashlib.sha256(code).hexdigest(),
+            "config": checkpoint.config.model_dump(),
+            "sources": [(source.st_size, source.st_mtime_ns) for source in sources],
+            "files": {path.name: path.stat().st_size for path in made},
+        }
+    ).encode()

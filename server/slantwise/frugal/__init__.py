@@ -1,0 +1,1 @@
+"""Conversation in, short prompt out."""

@@ -1,0 +1,46 @@
+"""Builds a suggestion word by word. A phrase starts with the word that would be offered alone."""
+
+from functools import partial
+
+from slantwise.suggest import fluency, safety
+from slantwise.suggest.draft import Draft
+from slantwise.suggest.vocabulary import Vocabulary
+from slantwise.suggest.words import Score, Word, WordSearch
+
+# No typed letters vouch for the later words of a phrase, and a wrong one costs the writer less.
+LATER_WORDS_GATE_SHARE = 0.5
+
+
+def decode(
+    vocabulary: Vocabulary, score: Score, draft: Draft, max_words: int | None, gate: float
+) -> tuple[str, float]:
+    """The completion and the confidence in its first word. With no `max_words`, that word alone."""
+    if not draft.is_prose or safety.calls_for_silence(draft.recent + draft.typed):
+        return "", 0.0
+
+    def next_word(tokens: tuple[int, ...], phrase: str, typed: str, gate: float) -> Word | None:
+        acceptable = partial(_acceptable, draft.recent, phrase)
+        before = draft.recent + phrase
+        search = WordSearch(
+            vocabulary, lambda more: score(tokens + more), before, typed, acceptable
+        )
+        return search.best(gate)
+
+    first = next_word((), "", draft.typed, gate)
+    if first is None:
+        return "", 0.0
+    tokens, phrase = first.tokens, first.text
+    while max_words and not _complete(phrase[len(draft.typed) :], max_words):
+        word = next_word(tokens, phrase, "", gate * LATER_WORDS_GATE_SHARE)
+        if word is None:
+            break
+        tokens, phrase = tokens + word.tokens, phrase + word.text
+    return draft.styled(phrase[len(draft.typed) :]), first.probability
+
+
+def _acceptable(recent: str, phrase: str, word: str) -> bool:
+    return fluency.reads_well(recent, phrase, word) and safety.may_offer(recent + phrase, word)
+
+
+def _complete(completion: str, max_words: int) -> bool:
+    return len(completion.split()) >= max_words or fluency.ends_sentence(completion)

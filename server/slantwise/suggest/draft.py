@@ -1,0 +1,70 @@
+"""The writer's text as the model should read it, split where the current word starts."""
+
+import re
+from dataclasses import dataclass
+
+import regex
+
+# The start of what is read moves in steps of this many characters, and never comes closer.
+ANCHOR_CHARACTERS = 8192
+RECENT_CHARACTERS = 400
+MAX_WORD_CHARACTERS = 40
+
+# GPT-2 learned straight quotes and single plain spaces. Other forms cost tokens and accuracy.
+REWRITES = (
+    (re.compile("[\u00ad\u200b\u2060\ufeff]"), ""),
+    (re.compile("[\t\u00a0\u2000-\u200a\u202f\u205f\u3000]"), " "),
+    (re.compile("\r\n?|[\u2028\u2029]"), "\n"),
+    (re.compile("[‘’ʼ]"), "'"),
+    (re.compile("[“”]"), '"'),
+    (re.compile("  +"), " "),
+)
+# `(?r)` searches from the end.
+CURRENT_WORD = regex.compile(r"(?r) ?(?:\p{L}[\p{L}\p{M}]*(?:'[\p{L}\p{M}]+)*'?)?\Z")
+LAST_QUOTE = regex.compile(r"""(?r)['"‘’“”]""")
+LAST_CHUNK = regex.compile(r"(?r)\S*\Z")
+# Links, addresses, handles, paths, markup and code, where any completion would be a guess.
+NOT_PROSE = regex.compile(r"[@<>{}\\=|^`#_]|^[/&]|[/&]$|/.*/|^www\.|[.:\d]\p{L}|^https?:")
+LATIN_WORD = regex.compile(r" ?[\p{Latin}']*")
+
+
+@dataclass(frozen=True)
+class Draft:
+    stem: str  # all before the current word
+    typed: str  # the current word so far, with its leading space
+    curly: bool  # the writer's last quote or apostrophe was a curly one
+
+    @property
+    def recent(self) -> str:
+        return self.stem[-RECENT_CHARACTERS:]
+
+    @property
+    def is_prose(self) -> bool:
+        return (
+            len(self.typed) <= MAX_WORD_CHARACTERS
+            and LATIN_WORD.fullmatch(self.typed) is not None
+            and not NOT_PROSE.search(_end(LAST_CHUNK, self.recent + self.typed))
+        )
+
+    def styled(self, completion: str) -> str:
+        return completion.replace("'", "’").replace('"', "”") if self.curly else completion
+
+
+def read_draft(text: str, lead: str = "") -> Draft:
+    """`lead` stands before the text when something else is read first."""
+    text = text[max(len(text) // ANCHOR_CHARACTERS - 1, 0) * ANCHOR_CHARACTERS :]
+    plain = normalise(lead + text)
+    typed = _end(CURRENT_WORD, plain[-RECENT_CHARACTERS:])
+    curly = not _end(LAST_QUOTE, text).isascii()
+    return Draft(plain[: len(plain) - len(typed)], typed, curly)
+
+
+def normalise(text: str) -> str:
+    for pattern, replacement in REWRITES:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _end(pattern: "regex.Pattern[str]", text: str) -> str:
+    found = pattern.search(text)
+    return found.group() if found else ""

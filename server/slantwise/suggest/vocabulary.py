@@ -1,0 +1,65 @@
+"""What each token spells, and which tokens may stand where in a suggestion."""
+
+from bisect import bisect_left
+from importlib.resources import files
+
+import numpy as np
+import regex
+from tokenizers import Tokenizer
+
+# A suggestion is made of these alone, which rules out markup, numbers and broken characters.
+KINDS = regex.compile(
+    r"""(?P<spaced>[ ][a-zA-Zß-öø-ž]+)
+      | (?P<bare>[a-zA-Zß-öø-ž]+)
+      | (?P<joiner>'(?:s|t|re|ve|m|ll|d)|-)
+      | (?P<mark>[,.!?;:]|[,.!?][")]|[")][,.])
+      | (?P<closer>[")])""",
+    regex.VERBOSE,
+)
+LAST_CHARACTER = "\U0010ffff"
+
+
+class Vocabulary:
+    def __init__(self, tokenizer: Tokenizer, size: int, start: int) -> None:
+        self._tokenizer = tokenizer
+        self.start = start
+        self.spellings: list[str] = tokenizer.decode_batch([[token] for token in range(size)])
+        self._tokens = {spelling: token for token, spelling in enumerate(self.spellings)}
+        self._sorted = sorted(self._tokens)
+        self._sorted_tokens = np.array([self._tokens[spelling] for spelling in self._sorted])
+
+        kinds = np.array([(m.lastgroup if m else "") for m in map(KINDS.fullmatch, self.spellings)])
+
+        def mask(*wanted: str) -> np.ndarray:
+            return np.isin(kinds, wanted).astype(np.float32)
+
+        self.offerable = mask("spaced", "bare", "joiner", "mark", "closer")
+        self.word_start = mask("bare")
+        self.word_continuation = mask("bare", "joiner")
+        self.after_word = mask("spaced", "mark", "closer")
+        self.after_mark = mask("spaced", "closer")
+        self.word_ending = np.array(
+            [not (s[:1].isalnum() or s[:1] == "\ufffd") for s in self.spellings], np.float32
+        ) * (1 - self.word_continuation)
+
+        words = files(__package__).joinpath("data/whole_words.txt").read_text("utf-8").split()
+        # These almost never go on into a longer word, so the model need not be asked if they do.
+        self.whole_words = {f" {word}" for word in words}
+
+    def encode(self, text: str) -> list[int]:
+        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def starting_with(self, letters: str) -> np.ndarray:
+        first = bisect_left(self._sorted, letters)
+        return self._sorted_tokens[first : bisect_left(self._sorted, letters + LAST_CHARACTER)]
+
+    def first_pieces(self, letters: str) -> set[int]:
+        """The tokens, shorter than `letters`, with which a word that starts so may begin."""
+        prefixes = (letters[:length] for length in range(len(letters) - 1, 0, -1))
+        longest = next((prefix for prefix in prefixes if prefix in self._tokens), "")
+        usual = self.spellings[self.encode(letters)[0]]
+        return {
+            self._tokens[piece]
+            for piece in (longest, usual)
+            if piece.strip() and piece != letters and letters.startswith(piece)
+        }

@@ -1,0 +1,119 @@
+"""Finds the likeliest word or mark that agrees with the letters typed so far.
+
+Fed half a word, a model writes nonsense, because it never saw words cut there. So the search
+starts where the word starts, and follows only tokens that spell the typed letters. Those first
+scores then serve every later key of the word, with no new pass.
+"""
+
+import heapq
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from slantwise.suggest.vocabulary import Vocabulary
+
+# The probabilities of the token that follows the prompt and these tokens.
+Score = Callable[[tuple[int, ...]], np.ndarray]
+
+BRANCHES = 6
+MAX_STEPS = 24
+MAX_WORD_TOKENS = 10
+# Words spelt out, at a pass for each token, before the best so far is taken.
+MAX_RIVALS = 2
+WORD_OPENS = re.compile(r"""(?:^|[\n(\[/—]|(?:^|[\s(\[])["'*]|\w-)\Z""")
+
+
+@dataclass(frozen=True)
+class Word:
+    probability: float
+    tokens: tuple[int, ...]
+    text: str  # from the start of the typed letters
+    finished: bool = False
+
+    def __lt__(self, other: "Word") -> bool:
+        return self.probability > other.probability  # a heap then gives the likeliest first
+
+
+@dataclass
+class WordSearch:
+    vocabulary: Vocabulary
+    score: Score
+    before: str  # the text before `typed`
+    typed: str
+    acceptable: Callable[[str], bool]  # given a word's whole text
+
+    def __post_init__(self) -> None:
+        self._queue = [Word(1.0, (), "")]
+        # The probability of the typed letters, as far as the search has seen it.
+        self._evidence = 0.0 if self.typed else 1.0
+
+    def best(self, min_confidence: float) -> Word | None:
+        """The word's probability is conditional on the typed letters."""
+        rivals = 0
+        for _ in range(MAX_STEPS):
+            if not self._queue or self._queue[0].probability <= min_confidence * self._evidence:
+                break
+            word = heapq.heappop(self._queue)
+            if len(word.text) < len(self.typed):
+                self._spell_typed(word)
+            elif word.text == self.typed:
+                self._extend(word, self.score(word.tokens) * self._followers())
+            elif word.finished:
+                if self.acceptable(word.text):
+                    return replace(word, probability=min(word.probability / self._evidence, 1.0))
+            elif rivals < MAX_RIVALS or not any(other.finished for other in self._queue):
+                rivals += 1
+                if finished := self._finish(word):
+                    heapq.heappush(self._queue, finished)
+        return None
+
+    def _spell_typed(self, word: Word) -> None:
+        scores = self.score(word.tokens)
+        rest = self.typed[len(word.text) :]
+        covering = self.vocabulary.starting_with(rest)
+        shares = scores[covering]
+        self._evidence += word.probability * float(shares.sum())
+        self._extend(word, shares * self.vocabulary.offerable[covering], covering)
+        for token in self.vocabulary.first_pieces(rest):
+            heapq.heappush(self._queue, self._followed_by(word, token, float(scores[token])))
+
+    def _followers(self) -> np.ndarray:
+        vocabulary = self.vocabulary
+        if self.typed:
+            return np.maximum(vocabulary.word_continuation, vocabulary.after_word)
+        if WORD_OPENS.search(self.before[-2:]):
+            return vocabulary.word_start
+        return vocabulary.after_mark if self.before[-1] in ",.!?;:" else vocabulary.after_word
+
+    def _extend(self, word: Word, shares: np.ndarray, tokens: np.ndarray | None = None) -> None:
+        # A few passes of argmax are several times as fast as a partial sort of the vocabulary.
+        for _ in range(min(BRANCHES, len(shares))):
+            index = int(shares.argmax())
+            token = index if tokens is None else int(tokens[index])
+            heapq.heappush(self._queue, self._followed_by(word, token, float(shares[index])))
+            shares[index] = 0
+
+    def _followed_by(self, word: Word, token: int, share: float) -> Word:
+        spelling = self.vocabulary.spellings[token]
+        is_mark = spelling[-1:] in ',.!?;:")'
+        is_contraction = spelling.startswith("'")
+        finished = is_mark or is_contraction or spelling in self.vocabulary.whole_words
+        return Word(word.probability * share, (*word.tokens, token), word.text + spelling, finished)
+
+    def _finish(self, word: Word) -> Word | None:
+        """Adds the likeliest token for as long as that is likelier than the word's end."""
+        vocabulary = self.vocabulary
+        while not word.finished:
+            if len(word.tokens) > MAX_WORD_TOKENS:
+                return None
+            scores = self.score(word.tokens)
+            hyphen = word.text.endswith("-")
+            shares = scores * (vocabulary.word_start if hyphen else vocabulary.word_continuation)
+            token = int(shares.argmax())
+            ending = float((scores * vocabulary.word_ending).sum())
+            if ending >= shares[token] and not hyphen:
+                return replace(word, probability=word.probability * ending, finished=True)
+            word = self._followed_by(word, token, float(shares[token]))
+        return word

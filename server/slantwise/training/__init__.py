@@ -1,0 +1,1 @@
+"""Corpus in, adapter out."""

@@ -1,0 +1,1 @@
+"""The Flask app: API, guards and start page."""

@@ -1,0 +1,41 @@
+"""Completions, and what a client needs to know to ask for them."""
+
+from importlib.metadata import version
+from typing import Any
+
+from flask import Blueprint
+
+from slantwise.suggest.request import parse_request
+from slantwise.web import guards, service
+from slantwise.web.body import json_body
+
+blueprint = Blueprint("api", __name__)
+
+
+@blueprint.get("/health")
+def health() -> Any:
+    if service.current().suggester is None:
+        loading = {"status": "loading", "error": "The model is still loading."}
+        return loading, 503, {"Retry-After": "1"}
+    return {"status": "ready"}
+
+
+@blueprint.post("/v1/complete")
+def complete() -> dict[str, Any]:
+    caller = guards.require_caller()
+    request = parse_request(json_body())
+    current = service.current()
+    with current.place():
+        return vars(current.ready_suggester().suggest(request, caller))
+
+
+@blueprint.get("/v1/models")
+def models() -> dict[str, Any]:
+    guards.require_caller()
+    suggester = service.current().ready_suggester()
+    return {
+        "version": version("slantwise"),
+        "base": suggester.checkpoint.name,
+        "device": suggester.engine.description,
+        "models": [model.summary() for model in suggester.catalog.models()],
+    }
