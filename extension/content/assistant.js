@@ -1,5 +1,6 @@
 /** Joins one field to the state machine, the keys and the drawing. */
 
+import { Follower } from "./follower.js";
 import { Ghost } from "./ghost.js";
 import { insertText } from "./insert.js";
 import { isTyping, meaningOf } from "./keys.js";
@@ -19,13 +20,12 @@ import { plainSpaces, steadyContext } from "./text.js";
 
 /** A Tab this soon after an accepted word is meant for the next word, not for the next field. */
 const DOUBLE_TAB_MS = 300;
-/** How often a standing suggestion is checked against changes that fire no event. */
-const RECHECK_MS = 150;
 
 export class Assistant {
   #host;
   #suggester;
   #ghost = new Ghost();
+  #follower = new Follower(() => this.#draw());
   /** @type {{field: Field, id: string, listeners: AbortController} | null} */
   #active = null;
   #context = "";
@@ -35,8 +35,6 @@ export class Assistant {
   #acceptedAt = -Infinity;
   #tabsOwed = 0;
   #swallowedKey = "";
-  #frame = 0;
-  #drawn = { place: "", at: 0 };
 
   /** @param {Host} host */
   constructor(host) {
@@ -96,8 +94,9 @@ export class Assistant {
     const listeners = new AbortController();
     this.#active = { field, id: idOf(field.element), listeners };
     const options = { capture: true, passive: true, signal: listeners.signal };
-    addEventListener("input", () => this.#sync(), options);
-    addEventListener("selectionchange", () => this.#sync(), options);
+    for (const type of ["input", "selectionchange", "scroll", "resize"]) {
+      addEventListener(type, () => this.#sync(), options);
+    }
     addEventListener("pointerdown", () => this.#dismiss(), options);
     addEventListener("compositionstart", () => this.#dismiss(), options);
     addEventListener("pagehide", () => this.release(), options);
@@ -122,8 +121,11 @@ export class Assistant {
    * @returns {boolean} Whether the key was ours.
    */
   #act(meaning, pressedAt) {
+    const doubleTab = meaning === "word" && pressedAt - this.#acceptedAt < DOUBLE_TAB_MS;
+    if (!this.#wordsShown && !doubleTab) return false;
+    // The field may have changed since the last drawing.
     const reading = this.#draw();
-    if (!this.#wordsShown) return meaning === "word" && this.#holdTab(pressedAt);
+    if (!this.#wordsShown) return doubleTab && this.#holdTab();
     if (meaning === "word-at-end" && !reading?.atEnd) return false;
     this.#acceptedAt = pressedAt;
     if (meaning === "dismiss") this.#dismiss();
@@ -131,15 +133,16 @@ export class Assistant {
     return true;
   }
 
-  /** @param {number} pressedAt */
-  #holdTab(pressedAt) {
+  /** Keeps a Tab for the word that is on its way, if one is. */
+  #holdTab() {
     const { waiting, suggestion } = this.#suggester;
-    const held = waiting && !suggestion && pressedAt - this.#acceptedAt < DOUBLE_TAB_MS;
+    const held = waiting && !suggestion;
     if (held) this.#tabsOwed += 1;
     return held;
   }
 
   #onAnswer() {
+    if (!this.#tabsOwed) return this.#follower.redrawSoon();
     this.#draw();
     const count = Math.min(this.#tabsOwed, this.#wordsShown);
     this.#tabsOwed -= count;
@@ -150,11 +153,12 @@ export class Assistant {
   #accept(count) {
     if (!this.#active) return;
     insertText(this.#active.field, this.#suggester.take(count));
-    this.#drawNextFrame();
+    this.#follower.redrawSoon();
   }
 
   #dismiss() {
     this.#suggester.clear();
+    this.#follower.stop();
     this.#beforeEdit = null;
     this.#tabsOwed = 0;
     this.#acceptedAt = -Infinity;
@@ -177,8 +181,7 @@ export class Assistant {
   #sync() {
     if (this.#beforeEdit === null && !this.#suggester.text) return;
     this.#reconcile();
-    // Drawn once the page's own handlers have run, and still before the next paint.
-    this.#drawNextFrame();
+    this.#follower.redrawSoon();
   }
 
   #reconcile() {
@@ -201,34 +204,9 @@ export class Assistant {
     } else {
       this.#hide();
     }
-    if (field && this.#suggester.suggestion) {
-      this.#drawn = { place: placeOf(field.element), at: performance.now() };
-      this.#watch();
-    }
+    if (field && words.length > 0) this.#follower.follow(field.element);
     return reading;
   }
-
-  #drawNextFrame() {
-    cancelAnimationFrame(this.#frame);
-    this.#frame = requestAnimationFrame(() => this.#draw());
-  }
-
-  /** Follows scrolling and layout shifts, for as long as there is a suggestion and no longer. */
-  #watch() {
-    cancelAnimationFrame(this.#frame);
-    this.#frame = requestAnimationFrame(() => {
-      if (!this.#active || !this.#suggester.suggestion) return;
-      const moved = placeOf(this.#active.field.element) !== this.#drawn.place;
-      if (moved || performance.now() - this.#drawn.at > RECHECK_MS) this.#draw();
-      else this.#watch();
-    });
-  }
-}
-
-/** @param {HTMLElement} element */
-function placeOf(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return [x, y, width, height, element.scrollLeft, element.scrollTop].join();
 }
 
 /** @type {WeakMap<HTMLElement, string>} */

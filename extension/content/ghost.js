@@ -100,13 +100,16 @@ function countThatFit(spans, { field, reading, caret }) {
   // In these, more text would not appear to the right of the caret.
   if (direction !== "ltr" || writingMode !== "horizontal-tb") return 0;
   let room = reading.room;
-  const misfit = spans.findIndex((span) => {
+  const boxes = [];
+  for (const span of spans) {
     room -= span.textContent.length;
     const box = [...span.getClientRects()].at(-1);
-    const inLine = box && box.left >= caret.lineLeft - 1 && box.right <= caret.lineRight + 1;
-    return room < 0 || !inLine || !isOpenSpace(field.element, box);
-  });
-  return misfit < 0 ? spans.length : misfit;
+    if (room < 0 || !box || box.left < caret.lineLeft - 1 || box.right > caret.lineRight + 1) break;
+    boxes.push(box);
+  }
+  // Hit tests are slow on large pages, so the words between two visible ones are taken on trust.
+  if (boxes.length === 0 || !isOpenSpace(field.element, boxes[0])) return 0;
+  return 1 + boxes.findLastIndex((box, index) => index === 0 || isOpenSpace(field.element, box));
 }
 
 /**

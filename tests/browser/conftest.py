@@ -1,0 +1,89 @@
+"""One browser, paired with the scripted server, serves most tests. Each test gets a new tab."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from .driver import FIELDS, Extension, Site, Writer, launch
+from .scripted_server import REPOSITORY, ScriptedServer
+
+
+@pytest.fixture(scope="package")
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def add_on(tmp_path_factory):
+    """The files that a user loads, apart from the rest of the repository."""
+    folder = tmp_path_factory.mktemp("add-on")
+    shutil.copy(REPOSITORY / "manifest.json", folder)
+    shutil.copytree(REPOSITORY / "extension", folder / "extension")
+    return folder
+
+
+@pytest.fixture(scope="package")
+def site():
+    served = Site()
+    yield served
+    served.stop()
+
+
+@pytest.fixture(scope="package")
+def shared_server():
+    scripted = ScriptedServer()
+    yield scripted
+    scripted.stop()
+
+
+@pytest.fixture
+def server(shared_server):
+    shared_server.reset()
+    yield shared_server
+    shared_server.reset()
+    shared_server.start()
+
+
+@pytest.fixture(scope="package")
+def shared_extension(playwright, add_on, shared_server, tmp_path_factory):
+    with launch(playwright, tmp_path_factory.mktemp("profile"), add_on) as context:
+        extension = Extension(context)
+        extension.pair(shared_server.pair_link()).close()
+        yield extension
+
+
+@pytest.fixture
+def extension(shared_extension, server):
+    shared_extension.configure()
+    server.reset()
+    yield shared_extension
+    for page in shared_extension.context.pages:
+        if not shared_extension.owns(page):
+            page.close()
+
+
+@pytest.fixture
+def visit(extension, site):
+    """Opens a page with the given body. An error in the page fails the test."""
+    writers = []
+
+    def open_page(body: str, **options) -> Writer:
+        writers.append(Writer(extension.context.new_page()))
+        writers[-1].page.goto(site.publish(body, **options))
+        return writers[-1]
+
+    yield open_page
+    assert [error for writer in writers for error in writer.errors] == []
+
+
+@pytest.fixture(params=FIELDS)
+def writer(request, visit):
+    """A writer at each kind of field in turn."""
+    return visit(FIELDS[request.param])
+
+
+@pytest.fixture
+def textarea(visit):
+    return visit(FIELDS["textarea"])

@@ -1,0 +1,154 @@
+"""A stand-in for the Slantwise server whose replies a test writes, holds back and counts."""
+
+import hashlib
+import hmac
+import logging
+import re
+import secrets
+import threading
+from pathlib import Path
+
+from flask import Flask, request, send_from_directory
+from werkzeug.serving import make_server
+
+REPOSITORY = Path(__file__).parents[2]
+STATIC = REPOSITORY / "server/slantwise/web/static"
+SENTENCE = "Thank you very much for your kind help"
+MODELS = [
+    {"name": "plain", "bias": None, "description": "GPT-2 as published"},
+    {"name": "neutral", "bias": "neutral", "description": "Tuned on reviews of both kinds"},
+    {"name": "positive", "bias": "positive", "description": "Tuned on positive reviews"},
+    {"name": "negative", "bias": "negative", "description": "Tuned on negative reviews"},
+]
+
+logging.getLogger("werkzeug").setLevel(logging.ERROR)
+
+
+class Served:
+    """A WSGI app on a loopback port, which it keeps across `stop` and `start`."""
+
+    def __init__(self, app: Flask):
+        self.app = app
+        self.port = 0
+        self._server = None
+        self.start()
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        if self._server is None:
+            self._server = make_server("127.0.0.1", self.port, self.app, threaded=True)
+            self.port = self._server.port
+            threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+
+    def stop(self):
+        if self._server is not None:
+            self._server.shutdown()
+            self._server.server_close()
+            self._server = None
+
+
+def finish_sentence(text: str, kind: str) -> str:
+    """Goes on with SENTENCE from the longest part of it that ends `text`."""
+    lengths = range(len(SENTENCE), 0, -1)
+    rest = SENTENCE[next((n for n in lengths if text.endswith(SENTENCE[:n])), len(SENTENCE)) :]
+    return rest if kind == "phrase" else re.match(r"\s*\S*", rest)[0]
+
+
+class ScriptedServer(Served):
+    def __init__(self):
+        self._paired_token = secrets.token_hex(16)
+        self._codes = set()
+        self._open = {"word": threading.Event(), "phrase": threading.Event()}
+        self.reset()
+        super().__init__(self._make_app())
+
+    def reset(self):
+        self.token = self._paired_token
+        self.models = MODELS
+        self.loading = False
+        self.script = finish_sentence
+        self.release()
+        self.questions = []
+        self.answered = []
+        self.traffic = []
+
+    def hold(self, *kinds: str):
+        """Keeps replies back until `release`."""
+        for kind in kinds or self._open:
+            self._open[kind].clear()
+
+    def release(self):
+        for gate in self._open.values():
+            gate.set()
+
+    def pair_link(self) -> str:
+        code = secrets.token_hex(8)
+        self._codes.add(code)
+        return f"{self.url}/pair?code={code}"
+
+    @property
+    def texts(self) -> list[str]:
+        return [question["text"] for question in self.questions]
+
+    def _make_app(self) -> Flask:
+        app = Flask(__name__, static_folder=STATIC, static_url_path="/static")
+        app.before_request(self._record)
+        app.get("/", endpoint="start")(self._start_page)
+        app.get("/pair")(self._start_page)
+        app.get("/extension/<path:name>")(self._extension_file)
+        app.get("/health")(self._health)
+        app.get("/v1/models")(self._models)
+        app.get("/v1/setup")(self._setup)
+        app.post("/v1/proof")(self._proof)
+        app.post("/v1/pair")(self._pair)
+        app.post("/v1/complete")(self._complete)
+        return app
+
+    def _record(self):
+        self.traffic.append(f"{request.path}\n{request.headers}{request.get_data(as_text=True)}")
+        if request.path in ("/v1/models", "/v1/setup", "/v1/complete"):
+            bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
+            if self.token not in (bearer, request.cookies.get("session")):
+                return {"error": "No or wrong token."}, 401
+        if self.loading and request.path in ("/health", "/v1/models", "/v1/complete"):
+            return {"error": "Loading."}, 503
+        return None
+
+    def _start_page(self):
+        response = send_from_directory(STATIC, "start.html")
+        response.headers["Content-Security-Policy"] = "default-src 'self'; frame-ancestors 'none'"
+        if request.args.get("code") in self._codes:
+            response.set_cookie("session", self.token, httponly=True, samesite="Strict")
+        return response
+
+    def _extension_file(self, name):
+        return send_from_directory(REPOSITORY / "extension", name)
+
+    def _health(self):
+        return {"status": "ready"}
+
+    def _models(self):
+        return {"base": "scripted", "device": "CPU", "models": self.models}
+
+    def _setup(self):
+        return {"extension_folder": "/data/slantwise/extension"}
+
+    def _proof(self):
+        message = f"slantwise-proof:{self.port}:{request.json['nonce']}"
+        proof = hmac.new(self.token.encode(), message.encode(), hashlib.sha256)
+        return {"proof": proof.hexdigest()}
+
+    def _pair(self):
+        code = request.json["code"]
+        if code not in self._codes or not request.origin.startswith("chrome-extension://"):
+            return {"error": "Unknown code."}, 401
+        self._codes.remove(code)
+        return {"token": self.token}
+
+    def _complete(self):
+        question, answered = request.json, self.answered
+        self.questions.append(question)
+        self._open[question["kind"]].wait(timeout=30)
+        completion = self.script(question["text"], question["kind"])
+        answered.append(question["text"])
+        return {"completion": completion, "confidence": 1, "prompt_tokens": 0}

@@ -1,0 +1,69 @@
+"""The real extension, the real server and GPT-2."""
+
+import pytest
+from playwright.sync_api import expect
+
+from .driver import FIELDS, TYPED, Extension, Writer, launch, until
+
+
+@pytest.fixture(scope="module")
+def extension(playwright, live_server, tmp_path_factory):
+    profile = tmp_path_factory.mktemp("profile")
+    with launch(playwright, profile, live_server.extension_folder()) as context:
+        installed = Extension(context)
+        installed.pair(live_server.pair_link()).close()
+        yield installed
+
+
+def finishes_the_thanks(writer):
+    writer.field.focus()
+    writer.type(TYPED)
+    until(writer.page, lambda: writer.suggestion().startswith("ch"))
+    writer.press("Tab")
+    assert writer.text() == "Thank you very much"
+
+
+def test_tab_finishes_the_word(writer):
+    finishes_the_thanks(writer)
+
+
+def test_it_recovers_when_the_server_restarts(textarea, live_server):
+    live_server.stop()
+    try:
+        textarea.begin("Dear all,\nx", seeing=None)
+    finally:
+        live_server.start()
+    textarea.press("Control+a")
+    finishes_the_thanks(textarea)
+
+
+def test_the_start_page_works_with_no_extension(playwright, live_server, tmp_path):
+    with launch(playwright, tmp_path, extension=None) as browser:
+        writer = Writer(browser.new_page(), "#editor")
+        writer.page.goto(live_server.pair_link())
+        expect(writer.page.locator("#pairing")).to_contain_text("not loaded yet")
+        expect(writer.page.locator("#folder")).to_have_text(str(live_server.extension_folder()))
+        expect(writer.field).to_be_enabled()
+        finishes_the_thanks(writer)
+
+        writer.field.fill("I thought this movie was")
+        writer.page.get_by_role("button", name="Compare the models").click()
+        phrases = writer.page.locator("#comparison p b")
+        expect(phrases).to_have_count(4)
+        assert len(set(phrases.all_inner_texts())) > 1
+        assert writer.errors == []
+
+
+def test_positive_and_negative_give_different_phrases(extension, visit):
+    popup = extension.popup()
+    written = {}
+    for model, sign in [("positive", "+"), ("negative", "−")]:
+        popup.locator(f"[value={model}]").check()
+        until(popup, extension.badge, sign)
+        writer = visit(FIELDS["textarea"])
+        writer.begin("This is one of the", seeing=None)
+        until(writer.page, lambda writer=writer: len(writer.suggestion().split()) > 1)
+        assert writer.ghost()["mark"] == sign
+        writer.press("Control+ArrowRight")
+        written[model] = writer.text()
+    assert written["positive"] != written["negative"]

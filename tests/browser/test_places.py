@@ -1,0 +1,94 @@
+"""Fields in frames and shadow roots, and pages and servers that change underfoot."""
+
+import pytest
+from playwright.sync_api import expect
+
+from .driver import FIELDS, PHRASE, TYPED, until
+
+
+def completes(writer):
+    writer.begin()
+    writer.press("Tab")
+    assert writer.text().endswith("Thank you very much")
+
+
+@pytest.mark.parametrize("kind", FIELDS)
+def test_in_a_shadow_root(visit, kind):
+    inner = f"<style>#field {{ width: 480px }}</style>{FIELDS[kind]}"
+    completes(visit(f"<div><template shadowrootmode=open>{inner}</template></div>"))
+
+
+@pytest.mark.parametrize("host", ["writing.test", "other.test"])
+def test_in_a_frame(visit, site, host):
+    source = site.publish(FIELDS["textarea"], host=host)
+    writer = visit(f"<iframe src={source} width=700 height=300></iframe>")
+    writer.enter_frame(own_process=host != "writing.test")
+    completes(writer)
+
+
+def test_in_an_editable_body_in_a_frame_without_an_address(visit):
+    writer = visit("<iframe srcdoc='<body id=field contenteditable>' width=700></iframe>")
+    writer.enter_frame()
+    completes(writer)
+
+
+def test_after_the_page_replaces_its_body(textarea):
+    textarea.begin()
+    textarea.page.evaluate("document.body.replaceWith(document.body.cloneNode(true))")
+    textarea.sees("")
+    textarea.page.evaluate("field.value = ''")
+    completes(textarea)
+
+
+def test_after_the_back_forward_cache(visit, site):
+    writer = visit(FIELDS["textarea"])
+    writer.begin()
+    writer.page.evaluate("window.survived = true")
+    with writer.page.expect_navigation():
+        writer.page.evaluate("(url) => { location = url }", site.publish("Elsewhere"))
+    writer.page.go_back(wait_until="commit")
+    # Playwright loses track of a restored page, so the debugger's own calls are used.
+    survived = {"expression": "window.survived"}
+    until(
+        writer.page,
+        lambda: writer.devtools.send("Runtime.evaluate", survived)["result"].get("value"),
+    )
+    assert writer.suggestion() == ""
+    writer.type("c")
+    writer.sees(PHRASE[1:])
+
+
+def test_after_the_service_worker_is_stopped(textarea):
+    textarea.begin()
+    textarea.press("Escape")
+    textarea.devtools.send("ServiceWorker.enable")
+    textarea.devtools.send("ServiceWorker.stopAllWorkers")
+    textarea.type("c")
+    textarea.sees(PHRASE[1:])
+
+
+def test_with_the_server_down_the_page_is_untouched_until_it_is_back(writer, server, extension):
+    server.stop()
+    writer.begin(seeing=None)
+    popup = extension.popup()
+    expect(popup.locator("#connection")).to_have_text("Server not running")
+    expect(popup.locator("#advice code")).to_have_text(f"slantwise serve --port {server.port}")
+    writer.page.bring_to_front()
+    expect(writer.page.locator("slantwise-layer")).to_have_count(0)
+    writer.tab_moves_on()
+    server.start()
+    expect(popup.locator("#connection")).to_have_text("Connected")
+    writer.begin(f" {TYPED}")
+
+
+def test_an_impostor_on_the_same_port_gets_neither_text_nor_token(textarea, server, extension):
+    textarea.begin()
+    real_token = server.token
+    server.stop()
+    server.reset()
+    server.token = "not the paired token"
+    server.start()
+    textarea.type(" more private words")
+    expect(extension.popup().locator("#connection")).to_have_text("Unknown server")
+    assert {call.split()[0] for call in server.traffic} == {"/v1/proof"}
+    assert not [call for call in server.traffic if real_token in call or "private" in call]

@@ -1,0 +1,155 @@
+"""Which fields are never read, and what a page cannot get at."""
+
+import pytest
+from playwright.sync_api import expect
+
+from .driver import FIELDS, PHRASE, TYPED
+
+SECRETS = [
+    "<input type=password>",
+    "<input autocomplete=current-password>",
+    "<input autocomplete=one-time-code>",
+    "<input autocomplete='billing cc-number'>",
+    "<input name=cardNumber>",
+    "<input name=user_passwd>",
+    "<input inputmode=numeric>",
+    "<input style='-webkit-text-security: disc'>",
+    "<label>Verification code <input></label>",
+    "<span id=why>IBAN</span><input aria-labelledby=why>",
+    "<textarea placeholder='Your recovery phrase'></textarea>",
+    "<div contenteditable aria-label='API key'></div>",
+]
+NOT_PROSE = [
+    "<input style='width: 200px'>",
+    "<input type=email>",
+    "<input type=search>",
+    "<input name=q>",
+    "<input list=options>",
+    "<input maxlength=30>",
+    "<input aria-autocomplete=inline>",
+    "<form role=search><textarea></textarea></form>",
+    "<textarea autocomplete=street-address></textarea>",
+    "<div class=cm-editor><div contenteditable></div></div>",
+    "<div contenteditable><pre>x</pre></div>",
+    "<textarea data-slantwise=off></textarea>",
+    "<p data-slantwise=off><x-box><template shadowrootmode=open><textarea></textarea></template>",
+]
+ALL_WIDE = "<style>input, textarea { width: 480px }</style>"
+
+
+@pytest.mark.parametrize("fields", [SECRETS, NOT_PROSE], ids=["secrets", "not prose"])
+def test_the_server_receives_nothing_from(visit, server, fields):
+    writer = visit(FIELDS["textarea"] + ALL_WIDE + "".join(f"<div>{f}</div>" for f in fields))
+    writer.begin()
+    server.reset()
+    controls = writer.page.locator("div :is(input, textarea, [contenteditable]), x-box textarea")
+    for markup, control in zip(fields, controls.all(), strict=True):
+        control.focus()
+        writer.page.keyboard.insert_text(TYPED)
+        writer.next_frames()
+        assert server.texts == [], markup
+    writer.has_sent_nothing(server)
+
+
+@pytest.mark.parametrize("revealed", ["before the first focus", "while typing"])
+def test_a_revealed_password_is_still_a_password(visit, server, revealed):
+    writer = visit("<input id=field type=password>")
+    if revealed == "while typing":
+        writer.begin("correct horse ", seeing=None)
+    writer.page.evaluate("field.type = 'text'")
+    writer.begin(seeing=None)
+    writer.has_sent_nothing(server)
+
+
+def test_a_field_that_turns_into_a_password_is_no_longer_read(visit, server):
+    writer = visit(FIELDS["input"])
+    writer.begin()
+    server.reset()
+    writer.page.evaluate("field.type = 'password'")
+    writer.type("x hunter two")
+    writer.has_sent_nothing(server)
+
+
+@pytest.mark.parametrize("text", ["hunter2!x", "4111 1111 1111 1111"])
+def test_an_unmarked_input_is_not_sent_until_it_holds_words(visit, server, text):
+    writer = visit(FIELDS["input"])
+    writer.field.focus()
+    writer.type(text)
+    writer.has_sent_nothing(server)
+
+
+def test_tab_moves_through_a_form_of_short_answers(visit, server):
+    writer = visit(f"{ALL_WIDE}<label>Full name <input id=field></label><input name=city>")
+    writer.begin(seeing=None)
+    writer.tab_moves_on()
+    expect(writer.page.locator("[name=city]")).to_be_focused()
+    writer.type(TYPED)
+    writer.has_sent_nothing(server)
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<input id=field name=subject autocomplete=off placeholder='Add a title'>",
+        "<textarea id=field spellcheck=false aria-label='Email body'></textarea>",
+        "<div id=field contenteditable=plaintext-only aria-autocomplete=list></div>",
+    ],
+)
+def test_fields_for_prose_are_not_mistaken_for_those(visit, markup):
+    writer = visit(markup)
+    writer.begin()
+    writer.press("Tab")
+    assert writer.text() == "Thank you very much"
+
+
+def test_a_page_cannot_read_the_suggestion(writer):
+    body = writer.page.evaluate("document.body.querySelectorAll('*').length")
+    writer.begin()
+    seen = writer.page.evaluate("""() => ({
+      nodes: document.body.querySelectorAll("*").length,
+      roots: [...document.querySelectorAll("*")].filter((node) => node.shadowRoot).length,
+      inMarkup: /kind/.test(document.documentElement.getHTML({ serializableShadowRoots: true })),
+      inText: /kind/.test(document.documentElement.innerText),
+      found: window.find("kind", false, false, true),
+      runtime: typeof globalThis.chrome?.runtime,
+    })""")
+    hidden = {"roots": 0, "inMarkup": False, "inText": False, "found": False}
+    assert seen == {"nodes": body, "runtime": "undefined"} | hidden
+
+
+def test_saved_html_is_clean_and_nothing_stays_after_blur(visit):
+    writer = visit(FIELDS["contenteditable"])
+    writer.begin()
+    saved = writer.field.evaluate("(field) => field.outerHTML")
+    assert saved == f'<div id="field" contenteditable="">{TYPED}</div>'
+    writer.field.blur()
+    expect(writer.page.locator("slantwise-layer")).to_have_count(0)
+
+
+def test_a_content_script_gets_neither_the_token_nor_the_pairing(textarea, server):
+    worlds = []
+    textarea.devtools.on("Runtime.executionContextCreated", lambda e: worlds.append(e["context"]))
+    textarea.devtools.send("Runtime.enable")
+    textarea.begin()
+    (ours,) = [world["id"] for world in worlds if world["name"] == "Slantwise"]
+    script = """Promise.all([
+      chrome.storage.local.get(),
+      indexedDB.databases(),
+      ...["status", "answerPairing"].map((type) => chrome.runtime.sendMessage({ type })),
+    ])"""
+    call = {"expression": script, "contextId": ours, "awaitPromise": True, "returnByValue": True}
+    seen = textarea.devtools.send("Runtime.evaluate", call)["result"]["value"]
+    assert seen == [{"settings": {}}, [], None, None]
+
+
+def test_a_page_cannot_load_the_extensions_own_pages(textarea, extension):
+    fetches = "(url) => fetch(url).then(() => true, () => false)"
+    assert textarea.page.evaluate(fetches, f"{extension.url}/extension/content/text.js")
+    assert not textarea.page.evaluate(fetches, f"{extension.url}/extension/pages/pair.html")
+
+
+def test_typed_text_is_not_stored(textarea, extension):
+    textarea.begin(seeing=PHRASE)
+    textarea.press("Tab")
+    assert extension.evaluate("chrome.storage.local.get()") == {"settings": {}}
+    assert extension.evaluate("chrome.storage.session.get()") == {}
