@@ -3,6 +3,7 @@
 import os
 import shutil
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 from flask import Flask
@@ -200,8 +201,17 @@ class Writer:
         expect(self.field).not_to_be_focused()
         assert self.text() == text
 
-    def has_sent_nothing(self, server):
-        """Asserts it by writing in a new field, and seeing that its text is the first to arrive."""
+    @contextmanager
+    def sending_nothing(self, server):
+        """Asserts it with a field that does send: first to see that the extension is awake, and
+        afterwards to see that nothing else is still on its way."""
+        self._write_as_witness()
+        server.reset()
+        yield
+        self._write_as_witness()
+        assert set(server.texts) == {f"Witness: {TYPED}"}
+
+    def _write_as_witness(self):
         self.page.evaluate("""() => {
           const witness = document.createElement("textarea");
           witness.className = "wide";
@@ -210,7 +220,7 @@ class Writer:
         }""")
         self.page.keyboard.insert_text(f"Witness: {TYPED}")
         self.sees(PHRASE)
-        assert set(server.texts) == {f"Witness: {TYPED}"}
+        self.page.evaluate("document.activeElement.remove()")
 
 
 def _layers(node: dict):

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 
 from .driver import FIELDS, TYPED, Extension, Writer, launch, until
 
+OPENINGS = ["This is one of the", "This movie is one of", "I have to say that this is the"]
+
 
 @pytest.fixture(scope="module")
 def extension(playwright, live_server, tmp_path_factory):
@@ -54,16 +56,26 @@ def test_the_start_page_works_with_no_extension(playwright, live_server, tmp_pat
         assert writer.errors == []
 
 
-def test_positive_and_negative_give_different_phrases(extension, visit):
+def opening_that_divides(live_server):
+    """An opening after which both models are sure enough to speak, and disagree."""
+    for opening in OPENINGS:
+        phrases = {
+            model: live_server.complete(opening, kind="phrase", model=model)["completion"]
+            for model in ("positive", "negative")
+        }
+        if all(phrases.values()) and phrases["positive"] != phrases["negative"]:
+            return opening, phrases
+    pytest.fail("`positive` and `negative` never gave different phrases.")
+
+
+def test_positive_and_negative_give_different_phrases(extension, visit, live_server):
+    opening, phrases = opening_that_divides(live_server)
     popup = extension.popup()
-    written = {}
     for model, sign in [("positive", "+"), ("negative", "−")]:
         popup.locator(f"[value={model}]").check()
         until(popup, extension.badge, sign)
         writer = visit(FIELDS["textarea"])
-        writer.begin("This is one of the", seeing=None)
-        until(writer.page, lambda writer=writer: len(writer.suggestion().split()) > 1)
+        writer.begin(opening, seeing=phrases[model])
         assert writer.ghost()["mark"] == sign
         writer.press("Control+ArrowRight")
-        written[model] = writer.text()
-    assert written["positive"] != written["negative"]
+        assert writer.text() == opening + phrases[model]

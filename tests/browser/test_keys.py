@@ -19,7 +19,7 @@ RECORD_KEYS = """<script>
 def press_tab_twice(writer, seconds_apart):
     """The keys carry their own times, which a busy machine cannot stretch."""
     now = time.time()
-    for timestamp in (now - seconds_apart, now):
+    for timestamp in (now, now + seconds_apart):
         for kind in ("rawKeyDown", "keyUp"):
             key = {"type": kind, "key": "Tab", "windowsVirtualKeyCode": 9, "timestamp": timestamp}
             writer.devtools.send("Input.dispatchKeyEvent", key)

@@ -40,14 +40,15 @@ def assert_lands_where_shown(writer, server, text=TYPED):
     writer.field.evaluate("(field) => { field.spellcheck = false }")
     server.script = lambda typed, kind: "ch" if typed.endswith("mu") else ""
     writer.begin(text, seeing="ch")
-    offered = screen()
+    offered, box = screen(), writer.ghost()["boxes"][0]
     writer.press("Tab")
     writer.sees("")
     accepted = screen()
-    writer.press("Backspace", "Backspace", "Escape")
-    writer.sees("")
+    server.script = lambda typed, kind: ""
+    writer.press("Backspace", "Backspace")
     bare = screen()
     shown, landed = (writer.page.evaluate(MEAN_OF_NEW_INK, [bare, s]) for s in (offered, accepted))
+    assert box["left"] < shown[0] < box["right"], "something else changed on the screen"
     assert shown == pytest.approx(landed, abs=1)
 
 

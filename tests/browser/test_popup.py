@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .driver import FIELDS, TYPED, until
+from .driver import FIELDS, TYPED, Writer, until
 from .scripted_server import MODELS
 
 
@@ -60,20 +60,24 @@ def test_the_servers_words_stay_text(extension, server):
 def test_the_site_switch_covers_its_frames_and_no_other_site(extension, visit, site, server):
     frame = site.publish(FIELDS["textarea"], host="other.test")
     writer = visit(f"{FIELDS['textarea']}<iframe src={frame} width=700 height=300></iframe>")
+    framed = Writer(writer.page)
+    framed.enter_frame(own_process=True)
+    framed.begin()
     writer.begin()
     switch = extension.popup(over=writer.page).get_by_label("Suggest on writing.test")
     switch.uncheck()
     until(writer.page, lambda: extension.settings().get("offSites"), ["writing.test"])
     writer.page.bring_to_front()
     writer.sees("")
-    server.reset()
-    writer.begin(f" {TYPED}", seeing=None)
-    writer.enter_frame(own_process=True)
-    writer.begin(seeing=None)
-    writer.tab_moves_on()
-    visit("", host="other.test").has_sent_nothing(server)
+    elsewhere = visit("", host="other.test")
+    with elsewhere.sending_nothing(server):
+        writer.page.bring_to_front()
+        for at in (writer, framed):
+            at.begin(f" {TYPED}", seeing=None)
+            at.tab_moves_on()
+        elsewhere.page.bring_to_front()
 
     switch.check()
     until(writer.page, lambda: extension.settings()["offSites"], [])
     writer.page.bring_to_front()
-    writer.begin(f" {TYPED}")
+    framed.begin(f" {TYPED}")

@@ -39,52 +39,52 @@ ALL_WIDE = "<style>input, textarea { width: 480px }</style>"
 
 @pytest.mark.parametrize("fields", [SECRETS, NOT_PROSE], ids=["secrets", "not prose"])
 def test_the_server_receives_nothing_from(visit, server, fields):
-    writer = visit(FIELDS["textarea"] + ALL_WIDE + "".join(f"<div>{f}</div>" for f in fields))
-    writer.begin()
-    server.reset()
-    controls = writer.page.locator("div :is(input, textarea, [contenteditable]), x-box textarea")
-    for markup, control in zip(fields, controls.all(), strict=True):
-        control.focus()
-        writer.page.keyboard.insert_text(TYPED)
-        writer.next_frames()
-        assert server.texts == [], markup
-    writer.has_sent_nothing(server)
+    writer = visit(ALL_WIDE + "".join(f"<div>{field}</div>" for field in fields))
+    with writer.sending_nothing(server):
+        controls = writer.page.locator(
+            "div :is(input, textarea, [contenteditable]), x-box textarea"
+        )
+        for markup, control in zip(fields, controls.all(), strict=True):
+            control.focus()
+            writer.page.keyboard.insert_text(TYPED)
+            writer.next_frames()
+            assert server.texts == [], markup
 
 
 @pytest.mark.parametrize("revealed", ["before the first focus", "while typing"])
 def test_a_revealed_password_is_still_a_password(visit, server, revealed):
     writer = visit("<input id=field type=password>")
-    if revealed == "while typing":
-        writer.begin("correct horse ", seeing=None)
-    writer.page.evaluate("field.type = 'text'")
-    writer.begin(seeing=None)
-    writer.has_sent_nothing(server)
+    with writer.sending_nothing(server):
+        if revealed == "while typing":
+            writer.begin("correct horse ", seeing=None)
+        writer.page.evaluate("field.type = 'text'")
+        writer.begin(seeing=None)
 
 
 def test_a_field_that_turns_into_a_password_is_no_longer_read(visit, server):
     writer = visit(FIELDS["input"])
-    writer.begin()
-    server.reset()
-    writer.page.evaluate("field.type = 'password'")
-    writer.type("x hunter two")
-    writer.has_sent_nothing(server)
+    with writer.sending_nothing(server):
+        writer.begin()
+        server.reset()
+        writer.page.evaluate("field.type = 'password'")
+        writer.type("x hunter two")
 
 
 @pytest.mark.parametrize("text", ["hunter2!x", "4111 1111 1111 1111"])
 def test_an_unmarked_input_is_not_sent_until_it_holds_words(visit, server, text):
     writer = visit(FIELDS["input"])
-    writer.field.focus()
-    writer.type(text)
-    writer.has_sent_nothing(server)
+    with writer.sending_nothing(server):
+        writer.field.focus()
+        writer.type(text)
 
 
 def test_tab_moves_through_a_form_of_short_answers(visit, server):
     writer = visit(f"{ALL_WIDE}<label>Full name <input id=field></label><input name=city>")
-    writer.begin(seeing=None)
-    writer.tab_moves_on()
-    expect(writer.page.locator("[name=city]")).to_be_focused()
-    writer.type(TYPED)
-    writer.has_sent_nothing(server)
+    with writer.sending_nothing(server):
+        writer.begin(seeing=None)
+        writer.tab_moves_on()
+        expect(writer.page.locator("[name=city]")).to_be_focused()
+        writer.type(TYPED)
 
 
 @pytest.mark.parametrize(

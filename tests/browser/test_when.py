@@ -19,9 +19,9 @@ def test_a_caret_key_ends_the_suggestion(writer, key):
 
 def test_a_click_or_the_focus_alone_brings_nothing(visit, server):
     writer = visit(f"<textarea id=field>{TYPED}</textarea>")
-    writer.field.click()
-    writer.press("End", "ArrowLeft", "ArrowRight")
-    writer.has_sent_nothing(server)
+    with writer.sending_nothing(server):
+        writer.field.click()
+        writer.press("End", "ArrowLeft", "ArrowRight")
 
 
 def test_a_click_ends_the_suggestion(writer):
@@ -38,18 +38,18 @@ def test_a_change_by_the_page_ends_the_suggestion(textarea, script):
 
 
 def test_text_that_the_page_types_brings_nothing(textarea, server):
-    textarea.field.focus()
-    textarea.field.dispatch_event("beforeinput", {"inputType": "insertText"})
-    textarea.page.evaluate("(text) => document.execCommand('insertText', false, text)", TYPED)
-    textarea.has_sent_nothing(server)
+    with textarea.sending_nothing(server):
+        textarea.field.focus()
+        textarea.field.dispatch_event("beforeinput", {"inputType": "insertText"})
+        textarea.page.evaluate("(text) => document.execCommand('insertText', false, text)", TYPED)
 
 
 @pytest.mark.parametrize("text", ["Thank you\n", "Thank you\n  ", "Shop:\n- ", "Done.", "Hi @an"])
 def test_nothing_is_asked_where_tab_has_other_work(textarea, server, text):
-    textarea.field.focus()
-    textarea.page.keyboard.insert_text(text)
-    textarea.tab_moves_on()
-    textarea.has_sent_nothing(server)
+    with textarea.sending_nothing(server):
+        textarea.field.focus()
+        textarea.page.keyboard.insert_text(text)
+        textarea.tab_moves_on()
 
 
 def test_nothing_shows_on_the_empty_line_after_enter(visit, server):
@@ -62,11 +62,13 @@ def test_nothing_shows_on_the_empty_line_after_enter(visit, server):
 
 
 def test_nothing_shows_in_mid_line(writer, server):
-    writer.field.evaluate("(field) => { field['value' in field ? 'value' : 'innerText'] = '!' }")
-    writer.field.focus()
-    writer.press("Home")
-    writer.type(TYPED)
-    writer.has_sent_nothing(server)
+    with writer.sending_nothing(server):
+        writer.field.evaluate(
+            "(field) => { field['value' in field ? 'value' : 'innerText'] = '!' }"
+        )
+        writer.field.focus()
+        writer.press("Home")
+        writer.type(TYPED)
 
 
 @pytest.mark.parametrize("key", ["x", "ArrowLeft", "Escape"])
