@@ -1,6 +1,7 @@
 """`slantwise complete`."""
 
 import json
+import sys
 from typing import Any
 
 import click
@@ -27,7 +28,7 @@ def complete(port: int | None, base: str, device: str, as_json: bool, **asked: A
     from slantwise.cli.client import NoServerError, call_server
 
     if asked["text"] == "-":
-        asked["text"] = click.get_text_stream("stdin", "utf-8", "replace").read().removesuffix("\n")
+        asked["text"] = sys.stdin.read().removesuffix("\n")
     request = {name: value for name, value in asked.items() if value is not None}
     source = click.get_current_context().get_parameter_source
     if click.core.ParameterSource.COMMANDLINE in (source("base"), source("device")):

@@ -60,6 +60,12 @@ class Config(BaseModel, frozen=True):
             for name, shape in zip(LINEARS, shapes, strict=True)
         }
 
+    def weight_names(self) -> list[str]:
+        norms = [f"h.{layer}.ln_{n}" for layer in range(self.n_layer) for n in (1, 2)]
+        layers = [*self.linear_shapes(), *norms, "ln_f"]
+        biased = [f"{layer}.{kind}" for layer in layers for kind in ("weight", "bias")]
+        return ["wte.weight", "wpe.weight", *biased]
+
 
 @dataclass(frozen=True)
 class Checkpoint:
@@ -69,8 +75,6 @@ class Checkpoint:
 
     def weight(self, name: str) -> np.ndarray:
         """One tensor as float32, by its name without `transformer.`."""
-        if name not in self._places:
-            raise SlantwiseError(f"The weights of {self.name} have no {name}.")
         path, key = self._places[name]
         with safe_open(path, "np") as tensors:
             return np.asarray(tensors.get_tensor(key), dtype=np.float32)
@@ -114,7 +118,7 @@ class Checkpoint:
 
     @cached_property
     def _places(self) -> dict[str, tuple[Path, str]]:
-        places = {}
+        places: dict[str, tuple[Path, str]] = {}
         for path in self.weight_files:
             try:
                 with safe_open(path, "np") as tensors:
@@ -122,9 +126,9 @@ class Checkpoint:
             except SafetensorError as error:
                 raise SlantwiseError(f"{path} is damaged ({error}). Fetch it again.") from error
             places |= {key.removeprefix("transformer."): (path, key) for key in keys}
-        for name in ("wte", *self.config.linear_shapes()):
-            if f"{name}.weight" not in places:
-                raise SlantwiseError(f"The weights of {self.name} have no {name}.weight.")
+        for name in self.config.weight_names():
+            if name not in places:
+                raise SlantwiseError(f"The weights of {self.name} have no {name}.")
         return places
 
 

@@ -59,7 +59,7 @@ def _torch_engine(checkpoint: Checkpoint, device: str) -> Engine:
         return TorchEngine(checkpoint, "cpu", torch.float32)
     if device == "mps" and not torch.backends.mps.is_available():
         raise SlantwiseError("PyTorch finds no Apple GPU on this machine.")
-    if device != "mps" and not torch.backends.cuda.is_built():  # type: ignore[no-untyped-call]
+    if device != "mps" and not torch.backends.cuda.is_built():
         raise SlantwiseError(
             f"PyTorch {torch.__version__} was built without CUDA: install a CUDA build of torch."
         )

@@ -29,12 +29,8 @@ class TorchEngine:
         config = self.config = checkpoint.config
         self._device, self._dtype = torch.device(device), dtype
         self.description = _describe(self._device, dtype)
-        norms = [f"h.{layer}.ln_{n}" for layer in range(config.n_layer) for n in (1, 2)]
-        layers = [*config.linear_shapes(), *norms, "ln_f"]
-        names = [f"{layer}.{kind}" for layer in layers for kind in ("weight", "bias")]
         self._weights = {
-            name: self._tensor(checkpoint.weight(name))
-            for name in ("wte.weight", "wpe.weight", *names)
+            name: self._tensor(checkpoint.weight(name)) for name in config.weight_names()
         }
         self._merged = {
             name: self._weights[f"{name}.weight"].clone() for name in config.linear_shapes()
@@ -97,7 +93,7 @@ class TorchEngine:
             return lambda: self._forward(inputs)
         with torch.cuda.device(self._device):
             # Libraries set themselves up on first use, which must not happen inside a capture.
-            stream = torch.cuda.Stream()  # type: ignore[no-untyped-call]
+            stream = torch.cuda.Stream()
             stream.wait_stream(torch.cuda.current_stream())
             with torch.cuda.stream(stream):
                 for _ in range(WARM_UP_PASSES):

@@ -82,7 +82,7 @@ class WordSearch:
     def _followers(self) -> np.ndarray:
         vocabulary = self.vocabulary
         if self.typed:
-            return np.maximum(vocabulary.word_continuation, vocabulary.after_word)
+            return vocabulary.offerable
         if WORD_OPENS.search(self.before[-2:]):
             return vocabulary.word_start
         return vocabulary.after_mark if self.before[-1] in ",.!?;:" else vocabulary.after_word

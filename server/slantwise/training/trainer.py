@@ -77,7 +77,8 @@ class _Trainer:
             # The checkpoint's own function, as one fused kernel.
             activation_function=FUSED_GELU[base.config.gelu_approximation],
         )
-        self._model: Any = get_peft_model(gpt2, lora_config(recipe.domain_rank), "domain")
+        model: Any = get_peft_model(gpt2, lora_config(recipe.domain_rank), "domain")
+        self._model = model
         self._model.add_adapter("direction", lora_config(recipe.direction_rank))
         self._model.base_model.set_adapter(["domain", "direction"])
         self._model.to(self._accelerator.device).eval()  # no dropout: each text is read once

@@ -59,7 +59,8 @@ class _JsonErrorTask(ErrorTask):
     """Words Waitress' own refusals as the app words its errors."""
 
     def execute(self) -> None:
-        error: Any = self.request.error
+        request: Any = self.request
+        error = request.error
         message = TOO_LARGE if error.code == 413 else f"{error.reason}: {error.body}"
         body = json.dumps({"error": message}).encode()
         error.to_response = lambda *_: (
