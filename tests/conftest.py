@@ -1,7 +1,10 @@
+import shutil
+from pathlib import Path
+
 import pytest
 from hypothesis import settings
-from live_server import LiveServer
 
+from live_server import LiveServer
 from slantwise.engine.checkpoint import open_checkpoint
 from slantwise.suggest.request import parse_request
 from slantwise.suggest.suggester import Suggester
@@ -38,3 +41,36 @@ def suggester(shared_home):
 @pytest.fixture(scope="session")
 def suggest(suggester):
     return lambda text, **fields: suggester.suggest(parse_request({"text": text, **fields}))
+
+
+@pytest.fixture(scope="session")
+def tiny_checkpoint(gpt2, tmp_path_factory):
+    """Saves a small GPT-2 with seeded random weights, as a user's own training would."""
+    import torch
+    from transformers import GPT2Config, GPT2LMHeadModel
+
+    def save(dtype=torch.float32, shard="1GB", **settings):
+        folder = tmp_path_factory.mktemp("checkpoint")
+        torch.manual_seed(0)
+        shape = {"n_embd": 48, "n_layer": 2, "n_head": 3, "n_positions": 256}
+        model = GPT2LMHeadModel(GPT2Config(**(shape | settings), initializer_range=0.15))
+        for parameter in model.parameters():
+            if parameter.ndim == 1:  # biases and gains start as 0 and 1, which would hide mistakes
+                parameter.data += 0.1 * torch.randn_like(parameter)
+        model.to(dtype).save_pretrained(folder, max_shard_size=shard)
+        shutil.copy(gpt2.folder / "tokenizer.json", folder)
+        return folder
+
+    return save
+
+
+@pytest.fixture
+def own_home(tmp_path, monkeypatch):
+    home = tmp_path / "home"
+    monkeypatch.setenv("SLANTWISE_HOME", str(home))
+    return home
+
+
+@pytest.fixture(scope="session")
+def prose():
+    return (Path(__file__).parent / "prose.txt").read_text("utf-8")

@@ -36,6 +36,10 @@ class LiveServer:
     def __exit__(self, *_):
         self.stop()
 
+    @property
+    def pid(self):
+        return self._process.pid
+
     def run(self, *arguments, check=True, **options):
         return subprocess.run(
             [*self._command, *arguments],

@@ -1,0 +1,36 @@
+"""Installs what is missing, then runs every linter, type check and test."""
+
+import os
+import shutil
+import sys
+
+from environment import PYTHON, install, run
+
+# Debian's packages for each program that the tests run.
+PACKAGES = {"chromium": ["chromium", "fonts-liberation"], "npm": ["nodejs", "npm"], "git": ["git"]}
+
+
+def install_programs() -> None:
+    chosen = {"chromium": os.environ.get("SLANTWISE_CHROMIUM")}
+    missing = [name for name in PACKAGES if not shutil.which(chosen.get(name) or name)]
+    if not missing:
+        return
+    if not shutil.which("apt-get"):
+        sys.exit(f"Install {' and '.join(missing)}. SLANTWISE_CHROMIUM may give Chromium's path.")
+    apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
+    run(*apt, "update")
+    packages = [package for name in missing for package in PACKAGES[name]]
+    run(*apt, "install", "--yes", "--no-install-recommends", *packages)
+
+
+if __name__ == "__main__":
+    install_programs()
+    install(".[dev]")
+    npm = shutil.which("npm") or "npm"
+    run(npm, "ci")
+    for script in ("lint", "types", "test"):
+        run(npm, "run", script)
+    run(PYTHON, "-m", "ruff", "check")
+    run(PYTHON, "-m", "ruff", "format", "--check")
+    run(PYTHON, "-m", "mypy")
+    run(PYTHON, "-m", "pytest", *sys.argv[1:])

@@ -1,0 +1,97 @@
+"""Caches and cancellation."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
+
+from slantwise.engine.onnx_engine import OnnxCache
+from slantwise.errors import SupersededError
+from slantwise.suggest.fields import OVERHEAD_BYTES, Field, Fields
+from slantwise.suggest.request import Request
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """Counts the tokens of each pass, and holds passes while `allowed` is clear."""
+    record = SimpleNamespace(sizes=[], started=threading.Event(), allowed=threading.Event())
+    record.allowed.set()
+    read = OnnxCache.read
+
+    def watched(cache, tokens, *rest):
+        record.sizes.append(len(tokens))
+        record.started.set()
+        record.allowed.wait()
+        return read(cache, tokens, *rest)
+
+    monkeypatch.setattr(OnnxCache, "read", watched)
+    return record
+
+
+def test_later_keys_of_a_word_need_no_pass_and_the_next_word_one(suggest, passes):
+    suggest("I would like to thank you for your consi", field="keys")
+    passes.sizes.clear()
+    for ending in ("consid", "conside", "considera"):
+        suggest(f"I would like to thank you for your {ending}", field="keys")
+    assert passes.sizes == []
+    suggest("I would like to thank you for your consideration ", field="keys")
+    assert passes.sizes == [1]
+
+
+@pytest.mark.parametrize(
+    ("older", "newer", "caller", "cancels"),
+    [
+        ({"field": "a"}, {"field": "a", "text": "One morning th"}, "", True),
+        ({"field": "b"}, {"field": "b"}, "", False),
+        ({"field": "c"}, {"field": "other", "text": "Else"}, "", False),
+        ({"field": "d"}, {"field": "d", "text": "Else", "model": "positive"}, "", False),
+        ({"field": "e"}, {"field": "e", "text": "Else"}, "another caller", False),
+        ({}, {"text": "Else"}, "", False),
+    ],
+)
+def test_only_newer_text_in_the_same_field_cancels(
+    suggester, passes, monkeypatch, older, newer, caller, cancels
+):
+    phrase = {"text": "One morning t", "kind": "phrase", "min_confidence": 0}
+    arrived = threading.Semaphore(0)
+
+    def noting_text(field, name, value):
+        object.__setattr__(field, name, value)
+        if name == "latest_text" and value:
+            arrived.release()
+
+    monkeypatch.setattr(Field, "__setattr__", noting_text)
+    passes.allowed.clear()
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(suggester.suggest, Request(**phrase | older))
+        assert passes.started.wait(30)
+        second = pool.submit(suggester.suggest, Request(**phrase | newer), caller)
+        both_arrived = all(arrived.acquire(timeout=30) for _ in range(2))
+        passes.allowed.set()
+    assert both_arrived
+    assert second.result().completion
+    assert isinstance(first.exception(), SupersededError if cancels else type(None))
+
+
+def test_fields_served_at_once_get_their_own_replies(suggest, prose):
+    def phrase(end, field):
+        return suggest(prose[end - 80 : end], field=field, kind="phrase", min_confidence=0)
+
+    ends = range(100, 900, 100)
+    with ThreadPoolExecutor(8) as pool:
+        together = list(pool.map(phrase, ends, ends))
+    assert together == [phrase(end, "alone") for end in ends]
+
+
+def test_the_field_left_alone_longest_is_forgotten_first():
+    fields = Fields(max_bytes=2 * (OVERHEAD_BYTES + 100))
+
+    def get(key):
+        return fields.get(key, lambda: Field(SimpleNamespace(nbytes=100), None))
+
+    first, second = get("first"), get("second")
+    get("first")
+    get("third")
+    assert get("first") is first
+    assert get("second") is not second
