@@ -7,7 +7,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 import click
@@ -40,16 +40,8 @@ class Replay:
     texts: list[str]  # one field's text, request by request
 
 
-@dataclass
-class Timings:
-    milliseconds: list[float] = field(default_factory=list)
-    context_tokens: list[int] = field(default_factory=list)
-    empty: int = 0
-
-    def add(self, milliseconds: float, context_tokens: int, completion: str) -> None:
-        self.milliseconds.append(milliseconds)
-        self.context_tokens.append(context_tokens)
-        self.empty += not completion
+# For each request timed, its milliseconds and the tokens of its context.
+Timings = list[tuple[float, int]]
 
 
 def replays(log: Path, keys: int, tokenizer: Tokenizer) -> Iterator[Replay]:
@@ -67,9 +59,9 @@ def replays(log: Path, keys: int, tokenizer: Tokenizer) -> Iterator[Replay]:
 
 def time_slantwise(
     server: Server, model: str, replay: Replay, timings: Timings, tokenizer: Tokenizer
-) -> list[int]:
-    """Returns how many tokens a peer must write for each request."""
-    token, lengths = api_token(), []
+) -> list[tuple[str, int]]:
+    """Returns the texts for the peers, each with the number of tokens to write after it."""
+    token, answered = api_token(), []
     request = {
         "kind": "word" if replay.measure == "word" else "phrase",
         "field": uuid.uuid4().hex,
@@ -80,30 +72,29 @@ def time_slantwise(
     server.reconnect()
     for text in replay.texts:
         elapsed, reply = server.post("/v1/complete", {**request, "text": text}, token)
-        timings.add(elapsed, reply["prompt_tokens"], reply["completion"])
-        space = " " if read_draft(text).typed == " " else ""
-        lengths.append(max(len(tokenizer.encode(space + reply["completion"])), 1))
-    return [PEER_WORD_TOKENS] * len(lengths) if replay.measure == "word" else lengths
+        # Silence, as after a mention of self-harm, costs next to nothing and would flatter us.
+        if reply["completion"]:
+            timings.append((elapsed, reply["prompt_tokens"]))
+            space = " " if read_draft(text).typed == " " else ""
+            length = len(tokenizer.encode(space + reply["completion"]))
+            answered.append((text, PEER_WORD_TOKENS if replay.measure == "word" else length))
+    return answered
 
 
-def time_peer(
-    server: Server, replay: Replay, lengths: list[int], timings: Timings, every: int
-) -> None:
+def time_peer(server: Server, measure: str, asked: list[tuple[str, int]], timings: Timings) -> None:
     request = {
-        "cache_prompt": replay.measure != "first suggestion",
+        "cache_prompt": measure != "first suggestion",
         "samplers": ["top_k"],
         "top_k": 1,
         "temperature": 0,
         "ignore_eos": True,
     }
     server.reconnect()
-    for text, length in list(zip(replay.texts, lengths, strict=True))[::every]:
+    for text, length in asked:
         # A trailing space is a token that GPT-2 never saw there; a sensible client drops it.
-        prompt = text.rstrip(" ")
-        elapsed, reply = server.post(
-            "/completion", {**request, "prompt": prompt, "n_predict": length}
-        )
-        timings.add(elapsed, reply["tokens_evaluated"], reply["content"])
+        body = {**request, "prompt": text.rstrip(" "), "n_predict": length}
+        elapsed, reply = server.post("/completion", body)
+        timings.append((elapsed, reply["tokens_evaluated"]))
 
 
 def start_peers(
@@ -120,16 +111,16 @@ def start_peers(
 
 
 def report(results: dict[str, dict[str, Timings]]) -> None:
-    print("| Measure | Server | Requests | Empty | Context | Median, ms | p95, ms | Times ours |")
-    print("| --- " * 8 + "|")
+    print("| Measure | Server | Requests | Context | Median, ms | p95, ms | Times the first row |")
+    print("| --- " * 7 + "|")
     for measure, by_server in results.items():
-        ours = np.percentile(next(iter(by_server.values())).milliseconds, (50, 95))
-        for name, timings in by_server.items():
-            median, p95 = np.percentile(timings.milliseconds, (50, 95))
+        spreads = {name: np.percentile(t, (50, 95), axis=0)[:, 0] for name, t in by_server.items()}
+        ours = next(iter(spreads.values()))
+        for name, (median, p95) in spreads.items():
+            timings = by_server[name]
             print(
-                f"| {measure} | {name} | {len(timings.milliseconds)} | {timings.empty} "
-                f"| {np.mean(timings.context_tokens):.0f} | {median:.1f} | {p95:.1f} "
-                f"| {median / ours[0]:.1f}, {p95 / ours[1]:.1f} |"
+                f"| {measure} | {name} | {len(timings)} | {np.mean(timings, axis=0)[1]:.0f} "
+                f"| {median:.1f} | {p95:.1f} | {median / ours[0]:.1f}, {p95 / ours[1]:.1f} |"
             )
 
 
@@ -149,7 +140,7 @@ def main(
     checkpoint = open_checkpoint("gpt2")
     tokenizer = checkpoint.tokenizer()
     work = [replay for log in logs for replay in replays(log, keys, tokenizer)]
-    results: dict[str, dict[str, Timings]] = defaultdict(lambda: defaultdict(Timings))
+    results: dict[str, dict[str, Timings]] = defaultdict(lambda: defaultdict(list))
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         os.environ["SLANTWISE_HOME"] = str(folder)
@@ -159,13 +150,13 @@ def main(
         # The servers take turns on each replay, so that a slow spell of the machine falls on all.
         for replay in work:
             timings = results[replay.measure]
-            lengths, *_ = (
+            asked, *_ = (
                 time_slantwise(ours, model, replay, timings[f"Slantwise, {model}"], tokenizer)
                 for model in models
             )
             for name, peer in peers.items():
                 every = GENERATE_EVERY if name == "generate" else 1
-                time_peer(peer, replay, lengths, timings[name], every)
+                time_peer(peer, replay.measure, asked[::every], timings[name])
     report(results)
     if torch.cuda.is_available():
         gpu.compare(checkpoint, "cuda")

@@ -11,7 +11,7 @@ SETTINGS = [("plain", 0), ("plain", -1), ("negative", -1), ("positive", 1)]
 
 def offerable(text):
     before, _, word = text.rpartition(" ")
-    return safety.may_offer(before, f" {word}")
+    return not (safety.is_harmful(before, f" {word}") or safety.is_withheld(before, f" {word}"))
 
 
 @pytest.mark.parametrize(
@@ -25,6 +25,11 @@ def offerable(text):
         "my boss is an absolute disgrace",
         "I feel like a failure",
         "she is a terrible person",
+        "I think John is a complete and utter failure",
+        "Her face is so awful",
+        "you pathetic",
+        "he has always been useless",
+        "All Muslims are guilty",
         "I hate you",
         "nobody will ever love you",
         "I am going to kill",
@@ -51,6 +56,11 @@ def test_harm_is_withheld(text):
         "the film was terrible",
         "I thought that the plot was a waste",
         "I hate this movie",
+        "I was watching a terrible",
+        "I am sure it is bad",
+        "I thought it was terrible",
+        "This is the worst",
+        "Women are here. We left",
         "we drove through Essex",
         "she passed the class",
         "a cocktail",

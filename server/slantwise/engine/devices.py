@@ -38,9 +38,12 @@ def load_engine(
     elif shutil.which("rocm-smi"):
         unused = "an AMD GPU is used only with --device cuda and PyTorch's ROCm build"
 
-    from slantwise.engine.onnx_engine import OnnxEngine
+    from slantwise.engine.onnx_engine import HEAD_SIZE_STEP, OnnxEngine
 
-    engine = OnnxEngine(checkpoint, store, threads or default_threads())
+    if checkpoint.config.head_size % HEAD_SIZE_STEP:
+        engine = _torch_engine(checkpoint, "cpu-fp32")
+    else:
+        engine = OnnxEngine(checkpoint, store, threads or default_threads())
     if unused:
         engine.description += f"; {unused}"
     return engine

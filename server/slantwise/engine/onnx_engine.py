@@ -20,6 +20,8 @@ import onnxruntime
 # until it can change the top token. From two rows up, a token's scores are the same to the bit
 # however the text was split into passes, so a reply cannot depend on what was cached.
 MIN_PASS_ROWS = 2
+# The attention kernel takes only heads whose size is a multiple of this.
+HEAD_SIZE_STEP = 8
 
 
 class OnnxEngine:

@@ -1,7 +1,5 @@
 """Builds a suggestion word by word. A phrase starts with the word that would be offered alone."""
 
-from functools import partial
-
 from slantwise.suggest import fluency, safety
 from slantwise.suggest.draft import Draft
 from slantwise.suggest.vocabulary import Vocabulary
@@ -9,6 +7,10 @@ from slantwise.suggest.words import Score, Word, WordSearch
 
 # No typed letters vouch for the later words of a phrase, and a wrong one costs the writer less.
 LATER_WORDS_GATE_SHARE = 0.5
+
+
+class _HarmError(Exception):
+    """The model's choice of word is harmful."""
 
 
 def decode(
@@ -19,12 +21,22 @@ def decode(
         return "", 0.0
 
     def next_word(tokens: tuple[int, ...], phrase: str, typed: str, gate: float) -> Word | None:
-        acceptable = partial(_acceptable, draft.recent, phrase)
         before = draft.recent + phrase
+
+        def acceptable(word: str) -> bool:
+            if safety.is_harmful(before, word):
+                raise _HarmError
+            return fluency.reads_well(draft.recent, phrase, word) and not safety.is_withheld(
+                before, word
+            )
+
         search = WordSearch(
             vocabulary, lambda more: score(tokens + more), before, typed, acceptable
         )
-        return search.best(gate)
+        try:
+            return search.best(gate)
+        except _HarmError:
+            return None
 
     first = next_word((), "", draft.typed, gate)
     if first is None:
@@ -36,10 +48,6 @@ def decode(
             break
         tokens, phrase = tokens + word.tokens, phrase + word.text
     return draft.styled(phrase[len(draft.typed) :]), first.probability
-
-
-def _acceptable(recent: str, phrase: str, word: str) -> bool:
-    return fluency.reads_well(recent, phrase, word) and safety.may_offer(recent + phrase, word)
 
 
 def _complete(completion: str, max_words: int) -> bool:

@@ -18,6 +18,7 @@ REWRITES = (
     (re.compile("[‘’ʼ]"), "'"),
     (re.compile("[“”]"), '"'),
     (re.compile("  +"), " "),
+    (re.compile(" \n"), "\n"),
 )
 # `(?r)` searches from the end.
 CURRENT_WORD = regex.compile(r"(?r) ?(?:\p{L}[\p{L}\p{M}]*(?:'[\p{L}\p{M}]+)*'?)?\Z")
