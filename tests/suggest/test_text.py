@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slantwise.errors import BadRequestError
-from slantwise.suggest.draft import normalise, read_draft
+from slantwise.suggest.draft import read_draft
 from slantwise.suggest.prompt import PromptBuilder
 from slantwise.suggest.request import Request, parse_request
 from slantwise.suggest.vocabulary import Vocabulary
+from slantwise.text import normalise
 
 BITS = [
     "the",

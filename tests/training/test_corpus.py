@@ -57,6 +57,10 @@ def test_a_bad_file_is_named(tmp_path, content, cause):
         read_corpus(path)
 
 
+def test_text_takes_the_form_in_which_it_is_served():
+    assert clean("It’s\u00a0a  cafe\u0301.\r\nYes") == "It's a café.\nYes"
+
+
 def test_markup_is_removed():
     assert clean("One.<br /><br />Two <i>&amp;</i> 3 < 4") == "One.\n\nTwo & 3 < 4"
 

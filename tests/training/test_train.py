@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from slantwise.cli import main
 from slantwise.engine.checkpoint import open_checkpoint
 from slantwise.suggest.suggester import Suggester
+from slantwise.training.output import write_adapter
 
 OPENING = "All in all I would say that it was"
 
@@ -56,6 +57,17 @@ def test_a_name_cannot_overwrite_a_model_or_leave_the_folder(train):
     assert train("mine").exit_code == 0
     assert "exists" in train("mine").stderr
     assert "lower-case letters" in train("../mine").stderr
+
+
+def test_an_interrupted_run_is_kept_but_not_served(train, own_home, monkeypatch):
+    def write_and_interrupt(*arguments):
+        write_adapter(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("slantwise.training.output.write_adapter", write_and_interrupt)
+    assert train("mine").exit_code != 0
+    assert (own_home / "unfinished" / "mine" / "adapter.json").exists()
+    assert "mine" not in CliRunner().invoke(main, ["model", "list"]).stdout
 
 
 def test_a_damaged_adapter_does_not_hide_the_others(train, own_home, caplog):

@@ -90,5 +90,10 @@ def train(
         seed=seed, bf16=bf16, passage_steps=passage_steps, sentence_steps=sentence_steps
     )
     description = output.describe(checkpoint, recipe, corpus, about or corpus.name)
-    trainer.train(checkpoint, texts, recipe, partial(output.write_adapter, folder, description))
+    # Kept out of `model list` until the end, so that a half-trained model is never served unawares.
+    unfinished = paths.home() / "unfinished" / name
+    save = partial(output.write_adapter, unfinished, description)
+    trainer.train(checkpoint, texts, recipe, save)
+    folder.parent.mkdir(exist_ok=True)
+    unfinished.rename(folder)
     click.echo(f"Trained {', '.join(f'{name}-{side}' for side in description.models)} in {folder}")

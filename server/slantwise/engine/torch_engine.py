@@ -41,7 +41,7 @@ class TorchEngine:
         shape = (config.n_layer, 2, config.n_head, capacity, config.head_size)
         self.working_cache = torch.zeros(shape, device=self._device, dtype=dtype)
         self._slots = torch.arange(capacity, device=self._device)
-        self._blend: Blend = ()
+        self._blend: Blend | None = ()
         self._owner: Callable[[], TorchCache | None] = lambda: None
         self._lock = threading.Lock()
         self._inputs = {  # tokens above positions
@@ -71,16 +71,17 @@ class TorchEngine:
 
     def _switch_to(self, cache: "TorchCache") -> None:
         owner = self._owner()
+        if cache.blend != self._blend:
+            self._merge(cache.blend)
         if owner is cache:
             return
         if owner is not None:
             owner.parked.copy_(self.working_cache)
         self.working_cache.copy_(cache.parked)
         self._owner = weakref.ref(cache)
-        if cache.blend != self._blend:
-            self._merge(cache.blend)
 
     def _merge(self, blend: Blend) -> None:
+        self._blend = None  # should this fail half-way, the weights are no blend at all
         gains = rank_gains(blend)[:, None]
         for name, (down, up) in stack(tuple(part for part, _ in blend), self.config).items():
             merged = self._merged[name].copy_(self._weights[f"{name}.weight"])

@@ -1,25 +1,16 @@
 """The writer's text as the model should read it, split where the current word starts."""
 
-import re
 from dataclasses import dataclass
 
 import regex
+
+from slantwise.text import normalise
 
 # The start of what is read moves in steps of this many characters, and never comes closer.
 ANCHOR_CHARACTERS = 8192
 RECENT_CHARACTERS = 400
 MAX_WORD_CHARACTERS = 40
 
-# GPT-2 learned straight quotes and single plain spaces. Other forms cost tokens and accuracy.
-REWRITES = (
-    (re.compile("[\u00ad\u200b\u2060\ufeff]"), ""),
-    (re.compile("[\t\u00a0\u2000-\u200a\u202f\u205f\u3000]"), " "),
-    (re.compile("\r\n?|[\u2028\u2029]"), "\n"),
-    (re.compile("[‘’ʼ]"), "'"),
-    (re.compile("[“”]"), '"'),
-    (re.compile("  +"), " "),
-    (re.compile(" \n"), "\n"),
-)
 # `(?r)` searches from the end.
 CURRENT_WORD = regex.compile(r"(?r) ?(?:\p{L}[\p{L}\p{M}]*(?:'[\p{L}\p{M}]+)*'?)?\Z")
 LAST_QUOTE = regex.compile(r"""(?r)['"‘’“”]""")
@@ -58,12 +49,6 @@ def read_draft(text: str, lead: str = "") -> Draft:
     typed = _end(CURRENT_WORD, plain[-RECENT_CHARACTERS:])
     curly = not _end(LAST_QUOTE, text).isascii()
     return Draft(plain[: len(plain) - len(typed)], typed, curly)
-
-
-def normalise(text: str) -> str:
-    for pattern, replacement in REWRITES:
-        text = pattern.sub(replacement, text)
-    return text
 
 
 def _end(pattern: "regex.Pattern[str]", text: str) -> str:

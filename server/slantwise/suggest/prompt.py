@@ -3,9 +3,10 @@
 import re
 
 from slantwise.frugal.history import transcript_tokens
-from slantwise.suggest.draft import Draft, normalise, read_draft
+from slantwise.suggest.draft import Draft, read_draft
 from slantwise.suggest.request import Request
 from slantwise.suggest.vocabulary import Vocabulary
+from slantwise.text import normalise
 
 # No token spans the start of a space, so pieces cut there encode as the whole text would.
 PIECES = re.compile(r".{128,1024}?\S(?= )|.{1,1024}", re.DOTALL)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from slantwise.errors import SlantwiseError
+from slantwise.text import normalise
 
 MIN_TEXTS_PER_SIDE = 20
 SIGN_OF_LABEL = {
@@ -47,7 +48,7 @@ def read_corpus(path: Path, text_key: str = "text", label_key: str = "label") ->
 def clean(body: str) -> str:
     """Removes markup, which a model trained on it would offer to writers."""
     plain = html.unescape(TAGS.sub("", LINE_BREAKS.sub("\n\n", body)))
-    return CONTROLS.sub(" ", plain.replace("\r\n", "\n")).strip()
+    return normalise(CONTROLS.sub(" ", plain)).strip()
 
 
 def _rows(path: Path) -> Iterator[tuple[str, dict[str, object]]]:

@@ -1,0 +1,21 @@
+"""The one form in which a model sees text, in training and in use."""
+
+import re
+import unicodedata
+
+# GPT-2 learned straight quotes and single plain spaces. Other forms cost tokens and accuracy.
+REWRITES = (
+    (re.compile("[\u00ad\u200b\u2060\ufeff]"), ""),
+    (re.compile("[\t\u00a0\u2000-\u200a\u202f\u205f\u3000]"), " "),
+    (re.compile("\r\n?|[\u2028\u2029]"), "\n"),
+    (re.compile("[‘’ʼ]"), "'"),
+    (re.compile("[“”]"), '"'),
+    (re.compile("  +"), " "),
+    (re.compile(" \n"), "\n"),
+)
+
+
+def normalise(text: str) -> str:
+    for pattern, replacement in REWRITES:
+        text = pattern.sub(replacement, text)
+    return unicodedata.normalize("NFC", text)
