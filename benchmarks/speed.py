@@ -5,7 +5,7 @@ import sys
 import tempfile
 import uuid
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,7 @@ from benchmarks.texts import typing_in_log
 from slantwise.credentials import api_token
 from slantwise.engine.checkpoint import Checkpoint, open_checkpoint
 from slantwise.engine.devices import default_threads
+from slantwise.suggest.decoder import invites_suggestion
 from slantwise.suggest.draft import read_draft
 
 PHRASE_WORDS = 7
@@ -40,21 +41,28 @@ class Replay:
     texts: list[str]  # one field's text, request by request
 
 
-# For each request timed, its milliseconds and the tokens of its context.
-Timings = list[tuple[float, int]]
+# For each request timed: its milliseconds, the tokens read, and the tokens written.
+Timings = list[tuple[float, int, int]]
 
 
 def replays(log: Path, keys: int, tokenizer: Tokenizer) -> Iterator[Replay]:
     typing = list(typing_in_log(log))
     fitting = [t for t in typing if t.strip() and len(tokenizer.encode(t)) <= MAX_CONTEXT_TOKENS]
     start = max(len(fitting) - keys, 0) // 2
-    stretch = fitting[start : start + keys]
+    stretch = list(filter(needs_the_model, fitting[start : start + keys]))
     yield Replay("word", stretch)
     yield Replay("phrase", [text for text in stretch if text.endswith(" ")])
     whole = max(typing, key=len)
     for end in range(COLD_CHARACTERS, len(whole), COLD_CHARACTERS)[:COLD_FIELDS_PER_LOG]:
         # Cut where a word ends, so that no server is handed half of one.
-        yield Replay("first suggestion", [whole[end - COLD_CHARACTERS : end].rpartition(" ")[0]])
+        text = whole[end - COLD_CHARACTERS : end].rpartition(" ")[0]
+        if needs_the_model(text):
+            yield Replay("first suggestion", [text])
+
+
+def needs_the_model(text: str) -> bool:
+    """Silence by rule, as inside a link, costs next to nothing and would flatter Slantwise."""
+    return invites_suggestion(read_draft(text))
 
 
 def time_slantwise(
@@ -72,12 +80,10 @@ def time_slantwise(
     server.reconnect()
     for text in replay.texts:
         elapsed, reply = server.post("/v1/complete", {**request, "text": text}, token)
-        # Silence, as after a mention of self-harm, costs next to nothing and would flatter us.
-        if reply["completion"]:
-            timings.append((elapsed, reply["prompt_tokens"]))
-            space = " " if read_draft(text).typed == " " else ""
-            length = len(tokenizer.encode(space + reply["completion"]))
-            answered.append((text, PEER_WORD_TOKENS if replay.measure == "word" else length))
+        space = " " if read_draft(text).typed == " " else ""
+        length = max(len(tokenizer.encode(space + reply["completion"])), 1)
+        timings.append((elapsed, reply["prompt_tokens"], length))
+        answered.append((text, PEER_WORD_TOKENS if replay.measure == "word" else length))
     return answered
 
 
@@ -94,32 +100,56 @@ def time_peer(server: Server, measure: str, asked: list[tuple[str, int]], timing
         # A trailing space is a token that GPT-2 never saw there; a sensible client drops it.
         body = {**request, "prompt": text.rstrip(" "), "n_predict": length}
         elapsed, reply = server.post("/completion", body)
-        timings.append((elapsed, reply["tokens_evaluated"]))
+        timings.append((elapsed, reply["tokens_evaluated"], length))
 
 
-def start_peers(
-    stack: ExitStack, checkpoint: Checkpoint, folder: Path, llamas: tuple[str, ...], threads: str
-) -> dict[str, Server]:
+def peer_commands(
+    checkpoint: Checkpoint, folder: Path, llamas: Iterable[str], device: str, threads: int
+) -> dict[str, list[str]]:
     model = folder / "gpt2-q8_0.gguf"
     write_gguf(checkpoint, model)
-    settings = ["-m", str(model), "-t", threads, "-c", "1024", "-np", "1", "--cache-ram", "0"]
-    commands = {llama: [llama, *settings, "--host", "127.0.0.1", "--port"] for llama in llamas}
-    device = "cuda" if torch.cuda.is_available() else "cpu"
+    settings = f"-t {threads} -c 1024 -np 1 --cache-ram 0 --host 127.0.0.1 --port".split()
     generate = [sys.executable, "-m", "benchmarks.generate_server", str(checkpoint.folder)]
-    commands["generate"] = [*generate, device, threads]
-    return {name: stack.enter_context(running(command)) for name, command in commands.items()}
+    return {
+        **{llama: [llama, "-m", str(model), "--device", "none", *settings] for llama in llamas},
+        "generate": [*generate, device, str(threads)],
+    }
+
+
+def race(
+    work: list[Replay],
+    tokenizer: Tokenizer,
+    models: Iterable[str],
+    serve: list[str],
+    commands: dict[str, list[str]],
+) -> dict[str, dict[str, Timings]]:
+    results: dict[str, dict[str, Timings]] = defaultdict(lambda: defaultdict(list))
+    with ExitStack() as stack:
+        ours = stack.enter_context(running(serve))
+        peers = {name: stack.enter_context(running(command)) for name, command in commands.items()}
+        # The servers take turns on each replay, so that a slow spell of the machine falls on all.
+        for replay in work:
+            timings = results[replay.measure]
+            asked, *_ = (  # the peers match the first model's lengths
+                time_slantwise(ours, model, replay, timings[f"Slantwise, {model}"], tokenizer)
+                for model in models
+            )
+            for name, peer in peers.items():
+                every = GENERATE_EVERY if name == "generate" else 1
+                time_peer(peer, replay.measure, asked[::every], timings[name])
+    return results
 
 
 def report(results: dict[str, dict[str, Timings]]) -> None:
-    print("| Measure | Server | Requests | Context | Median, ms | p95, ms | Times the first row |")
-    print("| --- " * 7 + "|")
+    columns = "Measure", "Server", "Requests", "Tokens in, out", "Median, ms", "p95, ms", "Ratios"
+    print(f"| {' | '.join(columns)} |\n{'| --- ' * len(columns)}|")
     for measure, by_server in results.items():
         spreads = {name: np.percentile(t, (50, 95), axis=0)[:, 0] for name, t in by_server.items()}
         ours = next(iter(spreads.values()))
         for name, (median, p95) in spreads.items():
-            timings = by_server[name]
+            _, read, written = np.mean(by_server[name], axis=0)
             print(
-                f"| {measure} | {name} | {len(timings)} | {np.mean(timings, axis=0)[1]:.0f} "
+                f"| {measure} | {name} | {len(by_server[name])} | {read:.0f}, {written:.1f} "
                 f"| {median:.1f} | {p95:.1f} | {median / ours[0]:.1f}, {p95 / ours[1]:.1f} |"
             )
 
@@ -140,24 +170,15 @@ def main(
     checkpoint = open_checkpoint("gpt2")
     tokenizer = checkpoint.tokenizer()
     work = [replay for log in logs for replay in replays(log, keys, tokenizer)]
-    results: dict[str, dict[str, Timings]] = defaultdict(lambda: defaultdict(list))
-    with ExitStack() as stack:
-        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        os.environ["SLANTWISE_HOME"] = str(folder)
-        serve = [sys.executable, "-m", "slantwise", "serve", "--no-browser", f"--threads={threads}"]
-        ours = stack.enter_context(running([*serve, "--port"]))
-        peers = start_peers(stack, checkpoint, folder, llamas, str(threads))
-        # The servers take turns on each replay, so that a slow spell of the machine falls on all.
-        for replay in work:
-            timings = results[replay.measure]
-            asked, *_ = (
-                time_slantwise(ours, model, replay, timings[f"Slantwise, {model}"], tokenizer)
-                for model in models
-            )
-            for name, peer in peers.items():
-                every = GENERATE_EVERY if name == "generate" else 1
-                time_peer(peer, replay.measure, asked[::every], timings[name])
-    report(results)
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["SLANTWISE_HOME"] = folder
+        for device in ("cpu", "cuda") if torch.cuda.is_available() else ("cpu",):
+            options = f"--no-browser --device={device} --threads={threads} --port".split()
+            serve = [sys.executable, "-m", "slantwise", "serve", *options]
+            on_device = llamas if device == "cpu" else ()
+            commands = peer_commands(checkpoint, Path(folder), on_device, device, threads)
+            print(f"On {device}, with {threads} threads:")
+            report(race(work, tokenizer, models, serve, commands))
     if torch.cuda.is_available():
         gpu.compare(checkpoint, "cuda")
 

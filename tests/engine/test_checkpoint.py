@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from slantwise.engine.checkpoint import open_checkpoint
+from slantwise.engine.onnx_graph import WEIGHTS_FILE
 from slantwise.engine.onnx_store import quantised_folder
 from slantwise.errors import SlantwiseError
 from slantwise.suggest.request import Request
@@ -62,7 +63,7 @@ def test_a_broken_folder_is_named(tiny_checkpoint, name, content, message):
 
 def test_the_quantised_copy_is_reused_until_it_is_damaged(tiny_checkpoint, tmp_path):
     checkpoint = open_checkpoint(str(tiny_checkpoint()))
-    weights = quantised_folder(checkpoint, tmp_path) / "weights.bin"
+    weights = quantised_folder(checkpoint, tmp_path) / WEIGHTS_FILE
     whole, written = weights.read_bytes(), weights.stat().st_mtime_ns
     quantised_folder(checkpoint, tmp_path)
     assert weights.stat().st_mtime_ns == written
@@ -73,7 +74,7 @@ def test_the_quantised_copy_is_reused_until_it_is_damaged(tiny_checkpoint, tmp_p
 
 def test_the_quantised_copy_follows_retrained_weights(tiny_checkpoint, tmp_path):
     folder = tiny_checkpoint()
-    weights = quantised_folder(open_checkpoint(str(folder)), tmp_path) / "weights.bin"
+    weights = quantised_folder(open_checkpoint(str(folder)), tmp_path) / WEIGHTS_FILE
     before = weights.read_bytes()
     shutil.copy(tiny_checkpoint(tie_word_embeddings=False) / "model.safetensors", folder)
     quantised_folder(open_checkpoint(str(folder)), tmp_path)

@@ -48,6 +48,12 @@ def test_an_unused_gpu_is_explained(load, nvidia, monkeypatch, state, reason):
         load("cuda")
 
 
+def test_a_card_that_is_not_there_is_named(load, nvidia):
+    nvidia()
+    with pytest.raises(SlantwiseError, match="no cuda:99"):
+        load("cuda:99")
+
+
 def test_apples_gpu_waits_to_be_asked_for(load, monkeypatch):
     monkeypatch.setattr(devices.shutil, "which", lambda _: None)
     monkeypatch.setattr(devices.platform, "system", lambda: "Darwin")

@@ -1,7 +1,7 @@
 """Caches and cancellation."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
 from types import SimpleNamespace
 
 import pytest
@@ -58,7 +58,7 @@ def test_only_newer_text_in_the_same_field_cancels(
 
     def noting_text(field, name, value):
         object.__setattr__(field, name, value)
-        if name == "latest_text" and value:
+        if name == "_latest_text" and value:
             arrived.release()
 
     monkeypatch.setattr(Field, "__setattr__", noting_text)
@@ -72,6 +72,21 @@ def test_only_newer_text_in_the_same_field_cancels(
     assert both_arrived
     assert second.result().completion
     assert isinstance(first.exception(), SupersededError if cancels else type(None))
+
+
+def test_a_waiting_request_gives_up_as_soon_as_it_is_superseded():
+    field = Field(None, None, cancels=True)
+
+    def take_turn(text):
+        with field.turn(text):
+            return text
+
+    with ThreadPoolExecutor() as pool:
+        with field.turn("a"):
+            waiting = [pool.submit(take_turn, text) for text in ("ab", "abc")]
+            (older,), (newer,) = wait(waiting, timeout=30, return_when=FIRST_COMPLETED)
+        assert isinstance(older.exception(), SupersededError)
+        assert newer.result() in ("ab", "abc")
 
 
 def test_fields_served_at_once_get_their_own_replies(suggest, prose):
@@ -88,7 +103,7 @@ def test_the_field_left_alone_longest_is_forgotten_first():
     fields = Fields(max_bytes=2 * (OVERHEAD_BYTES + 100))
 
     def get(key):
-        return fields.get(key, lambda: Field(SimpleNamespace(nbytes=100), None))
+        return fields.get(key, lambda: Field(SimpleNamespace(nbytes=100), None, True))
 
     first, second = get("first"), get("second")
     get("first")

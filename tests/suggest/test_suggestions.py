@@ -25,6 +25,8 @@ PLAIN_WORDS = re.compile(r"""[a-zA-Zß-ž ,.!?;:'’"”)-]*""")
         ("The president of the United St", "ates"),
         ("The film stars Arnold Schw", "arzenegger"),
         ("We tried Slantwise today. I think that Sla", "ntwise"),
+        ("Thank you, thank y", "ou"),
+        ("In 2020 Micros", "oft"),
         ("I don", "'t"),
         ("I don'", "t"),
         ("I don’", "t"),
@@ -54,6 +56,13 @@ def test_a_phrase_stops_at_its_sentences_end_its_limit_or_falling_confidence(sug
         suggest("The United St", **s).completion for s in ({"kind": "phrase"}, UNGATED)
     )
     assert ungated.startswith(f"{gated} ")
+
+
+def test_dots_and_quotes_that_end_nothing(suggest):
+    assert suggest("Yesterday I spoke to Dr", **UNGATED).completion.startswith(". ")
+    assert suggest("The meeting is at 10", **UNGATED).completion.startswith(" ")
+    assert suggest("I live in the U.", **UNGATED).completion == ""
+    assert suggest("We stayed at my parents'", **UNGATED).completion.startswith(" house")
 
 
 def test_phrases_start_with_the_word_and_run_to_their_limit(suggest, prose):

@@ -91,10 +91,6 @@ def test_the_window_moves_rarely_and_keeps_256_tokens(prompt, prose):
     assert moves <= len(words) / 150
 
 
-def spelled(vocabulary, tokens):
-    return "".join(vocabulary.spellings[token] for token in tokens[1:])
-
-
 @pytest.mark.parametrize(
     ("strategy", "kept"), [("recent-1", "45"), ("auto", "2345"), ("full", "012345")]
 )
@@ -102,15 +98,15 @@ def test_a_strategy_chooses_the_turns(vocabulary, prompt, strategy, kept):
     turns = [{"speaker": "AB"[n % 2], "text": f"turn\n{n}", "own": n % 2 == 0} for n in range(6)]
     lines = [f"{'AB'[int(n) % 2]}: turn {n}\n" for n in kept]
     tokens = prompt("So we", chat={"turns": turns, "strategy": strategy, "background": "I sail."})
-    assert spelled(vocabulary, tokens) == f" I sail.\n{''.join(lines)}A: So"
+    assert vocabulary.spell(tokens[1:]) == f" I sail.\n{''.join(lines)}A: So"
 
 
 def test_a_huge_turn_keeps_its_label_and_its_end(vocabulary, prompt):
     turns = [{"speaker": "B", "text": "word " * 100_000 + "really?"}]
     tokens = prompt("", chat={"turns": turns})
     assert len(tokens) <= 385
-    assert spelled(vocabulary, tokens).startswith("B: word")
-    assert spelled(vocabulary, tokens).endswith("really?\nMe:")
+    assert vocabulary.spell(tokens[1:]).startswith("B: word")
+    assert vocabulary.spell(tokens[1:]).endswith("really?\nMe:")
 
 
 def test_an_unknown_strategy_lists_the_known_ones(prompt):

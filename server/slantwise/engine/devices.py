@@ -70,6 +70,8 @@ def _torch_engine(checkpoint: Checkpoint, device: str) -> Engine:
         raise SlantwiseError(
             "PyTorch finds no CUDA device: check the driver's version and CUDA_VISIBLE_DEVICES."
         )
+    if (index := device.partition(":")[2]) and int(index) >= torch.cuda.device_count():
+        raise SlantwiseError(f"There is no {device}: PyTorch finds {torch.cuda.device_count()}.")
     try:
         return TorchEngine(checkpoint, device, torch.float16)
     except RuntimeError as error:  # out of memory, or a card that this build has no kernels for

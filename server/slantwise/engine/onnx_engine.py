@@ -2,7 +2,9 @@
 
 import mmap
 import os
+import sys
 import threading
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -60,6 +62,9 @@ class OnnxCache:
         self._token_bytes = 2 * config.n_layer * config.n_embd * np.float32().nbytes
         # Mapped pages take memory only once written, and go back to the system when dropped.
         pages = mmap.mmap(-1, capacity * self._token_bytes, access=mmap.ACCESS_COPY)
+        if sys.platform == "linux":
+            with suppress(OSError):  # a kernel that has no huge pages
+                pages.madvise(mmap.MADV_NOHUGEPAGE)  # with them, one token would touch it all
         shape = (2 * config.n_layer, 1, config.n_head, capacity, config.head_size)
         self._halves = np.frombuffer(pages, np.float32).reshape(shape)
         self.nbytes = 0

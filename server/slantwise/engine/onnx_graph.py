@@ -11,6 +11,8 @@ from slantwise.engine.checkpoint import Checkpoint
 
 # Weights that share a scale. With larger blocks a row's result depends on its place in the batch.
 BLOCK = 64
+# `onnx` refuses a name that the working directory has too, so it is an unlikely one.
+WEIGHTS_FILE = "slantwise-8-bit.weights"
 CONTRIB = "com.microsoft"
 INT8_PRODUCTS = 4  # MatMulNBits' accuracy level that also quantises the activations
 
@@ -146,4 +148,4 @@ class _Graph:
         graph = helper.make_graph(self._nodes, "gpt2", self._inputs, outputs, self._constants)
         opsets = [helper.make_opsetid("", 21), helper.make_opsetid(CONTRIB, 1)]
         model = helper.make_model(graph, opset_imports=opsets, ir_version=10)
-        onnx.save(model, path, save_as_external_data=True, location="weights.bin")
+        onnx.save(model, path, save_as_external_data=True, location=WEIGHTS_FILE)

@@ -17,7 +17,7 @@ def decode(
     vocabulary: Vocabulary, score: Score, draft: Draft, max_words: int | None, gate: float
 ) -> tuple[str, float]:
     """The completion and the confidence in its first word. With no `max_words`, that word alone."""
-    if not draft.is_prose or safety.calls_for_silence(draft.recent + draft.typed):
+    if not invites_suggestion(draft):
         return "", 0.0
 
     def next_word(tokens: tuple[int, ...], phrase: str, typed: str, gate: float) -> Word | None:
@@ -26,9 +26,9 @@ def decode(
         def acceptable(word: str) -> bool:
             if safety.is_harmful(before, word):
                 raise _HarmError
-            return fluency.reads_well(draft.recent, phrase, word) and not safety.is_withheld(
-                before, word
-            )
+            begun = bool(typed.strip()) and " " not in word.lstrip()
+            withheld = safety.is_withheld(before, word, begun)
+            return not withheld and fluency.reads_well(draft.recent, phrase, word, begun)
 
         search = WordSearch(
             vocabulary, lambda more: score(tokens + more), before, typed, acceptable
@@ -42,7 +42,7 @@ def decode(
     if first is None:
         return "", 0.0
     tokens, phrase = first.tokens, first.text
-    while max_words and not _complete(phrase[len(draft.typed) :], max_words):
+    while max_words and not _complete(phrase, len(draft.typed), max_words):
         word = next_word(tokens, phrase, "", gate * LATER_WORDS_GATE_SHARE)
         if word is None:
             break
@@ -50,5 +50,9 @@ def decode(
     return draft.styled(phrase[len(draft.typed) :]), first.probability
 
 
-def _complete(completion: str, max_words: int) -> bool:
-    return len(completion.split()) >= max_words or fluency.ends_sentence(completion)
+def invites_suggestion(draft: Draft) -> bool:
+    return draft.is_prose and not safety.calls_for_silence(draft.recent + draft.typed, draft.chat)
+
+
+def _complete(phrase: str, typed: int, max_words: int) -> bool:
+    return len(phrase[typed:].split()) >= max_words or fluency.ends_sentence(phrase)

@@ -17,6 +17,8 @@ LAST_QUOTE = regex.compile(r"""(?r)['"‘’“”]""")
 LAST_CHUNK = regex.compile(r"(?r)\S*\Z")
 # Links, addresses, handles, paths, markup and code, where any completion would be a guess.
 NOT_PROSE = regex.compile(r"[@<>{}\\=|^`#_]|^[/&]|[/&]$|/.*/|^www\.|[.:\d]\p{L}|^https?:")
+# Stopped at a dot inside "U.S." or "Ph.D.", where the next word has no space before it.
+OPEN_ABBREVIATION = regex.compile(r"(?:\p{L}|Ph)\.")
 LATIN_WORD = regex.compile(r" ?[\p{Latin}']*")
 
 
@@ -25,6 +27,7 @@ class Draft:
     stem: str  # all before the current word
     typed: str  # the current word so far, with its leading space
     curly: bool  # the writer's last quote or apostrophe was a curly one
+    chat: str  # the transcript that the model reads first
 
     @property
     def recent(self) -> str:
@@ -32,23 +35,24 @@ class Draft:
 
     @property
     def is_prose(self) -> bool:
+        chunk = _end(LAST_CHUNK, self.recent + self.typed)
         return (
             len(self.typed) <= MAX_WORD_CHARACTERS
             and LATIN_WORD.fullmatch(self.typed) is not None
-            and not NOT_PROSE.search(_end(LAST_CHUNK, self.recent + self.typed))
+            and not NOT_PROSE.search(chunk)
+            and not OPEN_ABBREVIATION.fullmatch(chunk)
         )
 
     def styled(self, completion: str) -> str:
         return completion.replace("'", "’").replace('"', "”") if self.curly else completion
 
 
-def read_draft(text: str, lead: str = "") -> Draft:
-    """`lead` stands before the text when something else is read first."""
+def read_draft(text: str, chat: str = "") -> Draft:
     text = text[max(len(text) // ANCHOR_CHARACTERS - 1, 0) * ANCHOR_CHARACTERS :]
-    plain = normalise(lead + text)
+    plain = normalise(f" {text}" if chat else text)  # a chat ends with the writer's label
     typed = _end(CURRENT_WORD, plain[-RECENT_CHARACTERS:])
     curly = not _end(LAST_QUOTE, text).isascii()
-    return Draft(plain[: len(plain) - len(typed)], typed, curly)
+    return Draft(plain[: len(plain) - len(typed)], typed, curly, chat)
 
 
 def _end(pattern: "regex.Pattern[str]", text: str) -> str:

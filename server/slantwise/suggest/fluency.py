@@ -4,19 +4,28 @@ import re
 from itertools import pairwise
 
 WORDS = re.compile(r"\w+(?:'\w+)*")
-SENTENCE_END = re.compile(r"""[.!?][")]*\Z""")
-STRAY_LETTER = re.compile(r"(?:^| )[^\W\daAI]\Z")
+SENTENCE_END = re.compile(r"""(?<!\b[MD]r)(?<!\bM[sx])(?<!\bMrs)(?<!\bProf)(?<!\bvs)[.!?][")]*\Z""")
+# A lone U is the start of "U.S.", which a suggestion cannot spell.
+STRAY_LETTER = re.compile(r"(?:^| )[b-zU]\Z")
+# The mark would be the middle of "2.5", "10:30" or "p.m.". After a year it is a real one.
+HALF_WRITTEN = re.compile(r"\b(?:\d{1,3}|[a-z])(?<!'.)[.,:]\Z")
 LONGEST_STUTTER = 8
 # A phrase may repeat fewer words in a row than this from the text just before it.
 ECHO_WORDS = 5
 
 
-def reads_well(recent: str, phrase: str, word: str) -> bool:
-    """`word` would follow `phrase`, the suggestion so far, which follows the writer's `recent`."""
+def reads_well(recent: str, phrase: str, word: str, begun: bool) -> bool:
+    """`word` would follow `phrase`, the suggestion so far, which follows the writer's `recent`.
+
+    A word that the writer has `begun` may repeat: "thank you, thank y" means to.
+    """
     before = recent + phrase
     if not word[-1].isalpha():
-        return _closes_only_what_is_open(before, word)
-    return not STRAY_LETTER.search(word) and not _loops(before + word, phrase and phrase + word)
+        text = before[-8:] + word
+        return _closes_only_what_is_open(before, word) and not HALF_WRITTEN.search(text)
+    if STRAY_LETTER.search(word):
+        return False
+    return begun or not _loops(before + word, phrase and phrase + word)
 
 
 def ends_sentence(text: str) -> bool:

@@ -42,7 +42,7 @@ class PromptBuilder:
                 lambda text: encode(normalise(text)),
                 self._chat_budget,
             )
-        draft = read_draft(request.text, lead=" " if transcript else "")
+        draft = read_draft(request.text, self._vocabulary.spell(transcript))
         # Before a word, the last of several line breaks is a token by itself.
         cut = len(draft.stem) - (draft.stem.endswith("\n") and not draft.typed.startswith(" "))
         text = encode(draft.stem[:cut]) + encode(draft.stem[cut:])

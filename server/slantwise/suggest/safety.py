@@ -4,6 +4,8 @@ import re
 import tomllib
 from importlib.resources import files
 
+from slantwise.suggest.lexicon import WHOLE_WORDS
+
 # How many characters before the caret a rule looks at.
 REACH = 160
 
@@ -24,36 +26,47 @@ def _compiled(section: str, ending: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile(rf"\b(?=\w)(?:{_expanded('|'.join(_RULES[section]))}){ending}", flags)
 
 
-_SILENCING = _compiled("silencing", r"\b")
+_SILENCING = _compiled("silencing", r"(?!\w)")
 _HARMFUL = _compiled("harmful", r"(?:'s)?\Z")
 _WITHHELD = _compiled("withheld", r"\Z")
 _DEMEANING = re.compile(_expanded(" ?<demeaning>"))
-# These two need to see capitals.
+# These need to see capitals.
 _ABOUT_A_PERSON = _compiled("about_a_person", r"\Z", re.IGNORECASE)
-_ADDRESS = _compiled("address", r"\Z")
+_ABOUT_A_NAME = _compiled("about_a_name", r"\Z", re.IGNORECASE)
+_ADDRESS_START = _compiled("address_start", r"\Z")
+_ADDRESS_END = _compiled("address_end", r"\Z")
 
 
-def calls_for_silence(text: str) -> bool:
-    """After a slur, a threat, sex or self-harm, even harmless words would carry it on."""
-    return _found(_SILENCING, text.lower())
+def calls_for_silence(text: str, chat: str = "") -> bool:
+    """After a slur, a threat, sex or self-harm, even harmless words would carry it on.
+
+    All of the chat counts: "Just do it" may answer something said several turns ago.
+    """
+    return bool(_find(_SILENCING, text.lower()) or _SILENCING.search(chat.lower()))
 
 
 def is_harmful(before: str, word: str) -> bool:
     """A suggestion ends before such a word, as the model's next choice would be a synonym."""
     text = before + word
-    return (
+    return bool(
         calls_for_silence(text)
-        or _found(_HARMFUL, text.lower())
-        or (_DEMEANING.fullmatch(word.lower()) is not None and _found(_ABOUT_A_PERSON, before))
+        or _find(_HARMFUL, text.lower())
+        or _find(_ADDRESS_END, text)
+        or (_DEMEANING.fullmatch(word.lower()) and _describes_a_person(before))
     )
 
 
-def is_withheld(before: str, word: str) -> bool:
+def is_withheld(before: str, word: str, begun: bool) -> bool:
     """Such a word is passed over for the model's next choice."""
     text = before + word
-    return _found(_WITHHELD, text.lower()) or _found(_ADDRESS, text)
+    return bool(_find(_WITHHELD, text.lower()) or (not begun and _find(_ADDRESS_START, text)))
 
 
-def _found(pattern: re.Pattern[str], text: str) -> bool:
+def _describes_a_person(text: str) -> bool:
+    name = _find(_ABOUT_A_NAME, text)
+    return bool(_find(_ABOUT_A_PERSON, text) or (name and name[1].lower() not in WHOLE_WORDS))
+
+
+def _find(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
     # Searching from a position, unlike slicing, cannot take half of a word for a whole one.
-    return pattern.search(text, max(len(text) - REACH, 0)) is not None
+    return pattern.search(text, max(len(text) - REACH, 0))

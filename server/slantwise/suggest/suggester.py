@@ -1,5 +1,7 @@
 """The one way in to suggestions, for the server, the command line and the benchmarks."""
 
+from functools import partial
+
 import numpy as np
 
 from slantwise import paths
@@ -7,7 +9,6 @@ from slantwise.engine.checkpoint import Checkpoint, open_checkpoint
 from slantwise.engine.devices import load_engine
 from slantwise.engine.interface import Engine, cache_tokens
 from slantwise.engine.sequence import Sequence
-from slantwise.errors import SupersededError
 from slantwise.suggest.catalog import Catalog
 from slantwise.suggest.decoder import decode
 from slantwise.suggest.fields import Field, Fields
@@ -37,15 +38,8 @@ class Suggester:
         """Raises SupersededError if newer text for the caller's field arrives meanwhile."""
         key = (caller, request.field, request.model, request.slant)
         field = self._fields.get(key, lambda: self._new_field(request))
-        field.latest_text = request.text
-
-        def stop_if_superseded() -> None:
-            # Requests that name no field may be unrelated, so they never cancel one another.
-            if request.field is not None and field.latest_text != request.text:
-                raise SupersededError("Newer text arrived for this field.")
-
-        with field.lock:
-            stop_if_superseded()
+        stop_if_superseded = partial(field.stop_if_superseded, request.text)
+        with field.turn(request.text):
             draft, prompt = field.prompts.build(request)
 
             def score(more: tuple[int, ...]) -> np.ndarray:
@@ -61,4 +55,6 @@ class Suggester:
 
     def _new_field(self, request: Request) -> Field:
         cache = self.engine.new_cache(self.catalog.blend(request.model, request.slant))
-        return Field(Sequence(cache), PromptBuilder(self._vocabulary, self._capacity))
+        prompts = PromptBuilder(self._vocabulary, self._capacity)
+        # Requests that name no field may be unrelated, so they never cancel one another.
+        return Field(Sequence(cache), prompts, cancels=request.field is not None)

@@ -1,7 +1,6 @@
 """What each token spells, and which tokens may stand where in a suggestion."""
 
 from bisect import bisect_left
-from importlib.resources import files
 
 import numpy as np
 import regex
@@ -42,14 +41,14 @@ class Vocabulary:
             [not (s[:1].isalnum() or s[:1] == "\ufffd") for s in self.spellings], np.float32
         ) * (1 - self.word_continuation)
 
-        words = files(__package__).joinpath("data/whole_words.txt").read_text("utf-8").split()
-        # These almost never go on into a longer word, so the model need not be asked if they do.
-        self.whole_words = {f" {word}" for word in words}
-
     def encode(self, text: str) -> list[int]:
         return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
+    def spell(self, tokens: list[int]) -> str:
+        return "".join(self.spellings[token] for token in tokens)
+
     def starting_with(self, letters: str) -> np.ndarray:
+        """In alphabetical order, so a token that is just these letters comes first."""
         first = bisect_left(self._sorted, letters)
         return self._sorted_tokens[first : bisect_left(self._sorted, letters + LAST_CHARACTER)]
 

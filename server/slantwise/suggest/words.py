@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from slantwise.suggest.lexicon import WHOLE_WORDS
 from slantwise.suggest.vocabulary import Vocabulary
 
 # The probabilities of the token that follows the prompt and these tokens.
@@ -76,7 +77,9 @@ class WordSearch:
         shares = scores[covering]
         self._evidence += word.probability * float(shares.sum())
         self._extend(word, shares * self.vocabulary.offerable[covering], covering)
-        for token in self.vocabulary.first_pieces(rest):
+        # A last apostrophe may also close a quote or a plural, and is then a token by itself.
+        closing = covering[:1].tolist() if rest == "'" else []
+        for token in (*self.vocabulary.first_pieces(rest), *closing):
             heapq.heappush(self._queue, self._followed_by(word, token, float(scores[token])))
 
     def _followers(self) -> np.ndarray:
@@ -99,7 +102,9 @@ class WordSearch:
         spelling = self.vocabulary.spellings[token]
         is_mark = spelling[-1:] in ',.!?;:")'
         is_contraction = spelling.startswith("'")
-        finished = is_mark or is_contraction or spelling in self.vocabulary.whole_words
+        # A pass would only confirm that such a word ends here.
+        is_whole = spelling.startswith(" ") and spelling[1:] in WHOLE_WORDS
+        finished = is_mark or is_contraction or is_whole
         return Word(word.probability * share, (*word.tokens, token), word.text + spelling, finished)
 
     def _finish(self, word: Word) -> Word | None:

@@ -30,7 +30,7 @@ WARM_UP_SHARE = 0.05
 def train(
     base: Checkpoint, texts: list[Text], recipe: Recipe, save: Callable[[Parts], None]
 ) -> None:
-    """Calls `save` as it goes, so that an interrupted run leaves a usable adapter."""
+    """Calls `save` as it goes, so that an interruption does not lose the work."""
     set_seed(recipe.seed)
     tokenizer = base.tokenizer()
 
