@@ -11,11 +11,15 @@ from pathlib import Path
 from slantwise.engine.checkpoint import open_checkpoint
 from slantwise.training.corpus import read_corpus
 
-WORD = re.compile(r" [a-z]+(?:['-][a-z]+)*")
+WORD = re.compile(r" [A-Za-z]+(?:['-][a-z]+)*")
 MIN_COUNT = 5
-# Short tokens start many words that one corpus never shows, so they need more evidence.
-SHORT_TOKEN, MIN_SHORT_COUNT = len(" the"), 300
+# Short and capitalised tokens start many words that one corpus never shows, so they need more.
+SHORT_TOKEN, MIN_DOUBTFUL_COUNT = len(" the"), 300
 MIN_WHOLE_SHARE = 0.8
+
+
+def min_count(token: str) -> int:
+    return MIN_COUNT if token.islower() and len(token) > SHORT_TOKEN else MIN_DOUBTFUL_COUNT
 
 
 def whole_words(corpus: Path) -> list[str]:
@@ -27,8 +31,7 @@ def whole_words(corpus: Path) -> list[str]:
     return sorted(
         token.strip()
         for token, count in starts.items()
-        if words[token] >= MIN_WHOLE_SHARE * count
-        and words[token] >= (MIN_SHORT_COUNT if len(token) <= SHORT_TOKEN else MIN_COUNT)
+        if words[token] >= max(MIN_WHOLE_SHARE * count, min_count(token))
     )
 
 

@@ -76,7 +76,8 @@ def test_encoding_in_remembered_pieces_equals_encoding_whole(vocabulary, prompt,
 
 
 def test_line_breaks_before_a_word_are_encoded_as_in_running_text(vocabulary, prompt):
-    assert prompt("Hello,\n\n")[1:] == vocabulary.encode("Hello,\n\nI")[:-1]
+    for breaks in (1, 2, 3):
+        assert prompt("Hello," + "\n" * breaks)[1:] == vocabulary.encode("Hello,\n\nI")[:-1]
 
 
 def test_a_typed_end_of_text_marker_is_only_text(vocabulary, prompt):

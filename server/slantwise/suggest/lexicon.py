@@ -1,4 +1,4 @@
-"""Common lower-case words that are one token, and seldom the start of a longer word."""
+"""Common words that are one token, and seldom the start of a longer word."""
 
 from importlib.resources import files
 

@@ -43,9 +43,11 @@ class PromptBuilder:
                 self._chat_budget,
             )
         draft = read_draft(request.text, self._vocabulary.spell(transcript))
-        # Before a word, the last of several line breaks is a token by itself.
-        cut = len(draft.stem) - (draft.stem.endswith("\n") and not draft.typed.startswith(" "))
-        text = encode(draft.stem[:cut]) + encode(draft.stem[cut:])
+        text = encode(draft.stem.rstrip("\n"))
+        if draft.stem.endswith("\n"):
+            # GPT-2 learned that a line starts after two breaks, each a token. After one it expects
+            # only the other, and its guesses at a word are noise.
+            text += 2 * encode("\n")
         # Positions are absolute, so moving the window voids the cache: move it in large steps.
         start = max(len(text) // self._step - 1, 0) * self._step
         return draft, [self._vocabulary.start, *transcript, *text[start:]]
