@@ -39,7 +39,9 @@ class Server:
         with suppress(OSError):
             self.reconnect()
             self._connection.request("GET", "/health")
-            return self._connection.getresponse().status == 200
+            response = self._connection.getresponse()
+            response.read()
+            return response.status == 200
         return False
 
 
