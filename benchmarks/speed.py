@@ -158,7 +158,7 @@ def report(results: dict[str, dict[str, Timings]]) -> None:
 @click.argument("logs", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 @click.option("--llama-server", "llamas", multiple=True, default=["llama-server"])
 @click.option("--model", "models", multiple=True, default=["plain", "positive"])
-@click.option("--keys", default=150, help="Keys replayed from each log.")
+@click.option("--keys", default=100, help="Keys replayed from each log.")
 @click.option("--threads", default=default_threads)
 def main(
     logs: tuple[Path, ...],
