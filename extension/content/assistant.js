@@ -16,6 +16,10 @@ import { plainSpaces, steadyContext } from "./text.js";
  * @property {() => Field | null} findField The focused field, if it may be read.
  * @property {(request: Request) => Promise<import("./suggester.js").Answer | null>} complete
  * @property {() => import("../shared/timings.js").Timing} timing
+ * @property {() => Parameters<typeof meaningOf>[1]} [keys] The writer's choice of keys.
+ * @property {(text: string) => void} [onShown] The visible suggestion changed; "" when hidden.
+ * @property {() => void} [onTyped] The writer typed one character in an eligible field.
+ * @property {(characterCount: number) => void} [onAccepted]
  */
 
 /** A Tab this soon after an accepted word is meant for the next word, not for the next field. */
@@ -32,6 +36,7 @@ export class Assistant {
   /** @type {string | null} The text before an edit that the field has not yet carried out. */
   #beforeEdit = null;
   #wordsShown = 0;
+  #textShown = "";
   #acceptedAt = -Infinity;
   #tabsOwed = 0;
   #swallowedKey = "";
@@ -83,6 +88,7 @@ export class Assistant {
     this.#tabsOwed = 0;
     this.#acceptedAt = -Infinity;
     this.#beforeEdit = this.#read()?.text ?? "";
+    if (this.#active && event.inputType === "insertText") this.#host.onTyped?.();
   }
 
   /** Asked at every edit, because a field can turn secret while it has the focus. */
@@ -107,7 +113,7 @@ export class Assistant {
   /** @param {KeyboardEvent} event */
   #onKeyDown(event) {
     this.#swallowedKey = "";
-    const meaning = meaningOf(event);
+    const meaning = meaningOf(event, this.#host.keys?.());
     if (meaning === "type" || !this.#active) return;
     if (meaning === "leave" || !this.#act(meaning, event.timeStamp)) return this.#dismiss();
     event.preventDefault();
@@ -152,7 +158,9 @@ export class Assistant {
   /** @param {number} count */
   #accept(count) {
     if (!this.#active) return;
-    insertText(this.#active.field, this.#suggester.take(count));
+    const text = this.#suggester.take(count);
+    insertText(this.#active.field, text);
+    this.#host.onAccepted?.(text.length);
     this.#follower.redrawSoon();
   }
 
@@ -166,8 +174,17 @@ export class Assistant {
   }
 
   #hide() {
-    this.#wordsShown = 0;
     this.#ghost.hide();
+    this.#setShown(0);
+  }
+
+  /** @param {number} count */
+  #setShown(count) {
+    this.#wordsShown = count;
+    const text = this.#suggester.words.slice(0, count).join("");
+    if (text === this.#textShown) return;
+    this.#textShown = text;
+    this.#host.onShown?.(text);
   }
 
   #read() {
@@ -200,7 +217,7 @@ export class Assistant {
     const { words, bias } = this.#suggester;
     const caret = reading && words.length > 0 ? field?.locateCaret() : null;
     if (field && reading && caret && !pageIsSuggesting(field.element, caret)) {
-      this.#wordsShown = this.#ghost.show(words, bias, { field, reading, caret });
+      this.#setShown(this.#ghost.show(words, bias, { field, reading, caret }));
     } else {
       this.#hide();
     }
