@@ -1,15 +1,18 @@
-/** Shows the chosen model's bias on the toolbar button. */
+/** Shows the chosen model's bias, and a pause, on the toolbar button. */
 
-import { BIASES } from "../shared/bias.js";
-import { loadSettings } from "../shared/settings.js";
+import { BIASES, biasOf } from "../shared/bias.js";
 
-export async function showBadge() {
-  const { bias } = await loadSettings();
-  const look = bias && BIASES[bias];
-  if (look) {
-    await chrome.action.setBadgeBackgroundColor({ color: look.color });
-    await chrome.action.setBadgeTextColor({ color: "white" });
-  }
-  await chrome.action.setTitle({ title: look ? `Slantwise: ${look.label}` : "Slantwise" });
-  await chrome.action.setBadgeText({ text: look?.sign ?? "" });
+const NO_BIAS = { sign: "", color: "#57606f", label: "" };
+
+/** @param {import("../shared/settings.js").Settings} settings */
+export function showBadge({ model, bias, paused }) {
+  const mark = biasOf({ name: model, bias });
+  const { sign, color, label } = mark ? BIASES[mark] : NO_BIAS;
+  const title = [paused ? "Slantwise (paused)" : "Slantwise", label].filter(Boolean).join(": ");
+  return Promise.all([
+    chrome.action.setBadgeBackgroundColor({ color }),
+    chrome.action.setBadgeTextColor({ color: "white" }),
+    chrome.action.setTitle({ title }),
+    chrome.action.setBadgeText({ text: paused ? `${sign}off` : sign }),
+  ]);
 }

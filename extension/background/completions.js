@@ -1,7 +1,9 @@
 /** Carries a field's question to the paired server. */
 
 import { loadSettings } from "../shared/settings.js";
-import { policyFor } from "./policy.js";
+import { currentBias, forgetCatalog } from "./catalog.js";
+import { mayBeEnglish } from "./language.js";
+import { policyFor, requestOptions } from "./policy.js";
 import { callServer } from "./server.js";
 import { readVault } from "./vault.js";
 
@@ -19,15 +21,20 @@ export async function complete({ text, kind, field }, sender) {
   const request = new AbortController();
   inFlight.set(field, request);
   try {
-    const [settings, { server }] = await Promise.all([loadSettings(), readVault()]);
-    if (!server || !policyFor(sender, settings).enabled) return null;
-    const json = { text, kind, field, model: settings.model };
-    const { completion } = await callServer(server, "/v1/complete", {
-      json,
-      signal: request.signal,
-    });
-    return typeof completion === "string" ? { completion, bias: settings.bias } : null;
+    const [settings, { server }, english] = await Promise.all([
+      loadSettings(),
+      readVault(),
+      mayBeEnglish(text),
+    ]);
+    if (!server || !english || !policyFor(sender, settings).enabled) return null;
+    const json = { text, kind, field, ...requestOptions(settings) };
+    const [{ completion }, bias] = await Promise.all([
+      callServer(server, "/v1/complete", { json, signal: request.signal }),
+      currentBias(server, settings.model, field),
+    ]);
+    return typeof completion === "string" ? { completion, bias } : null;
   } catch {
+    if (!request.signal.aborted) forgetCatalog();
     // The page is left untouched whatever went wrong; the popup names the cause.
     return null;
   } finally {

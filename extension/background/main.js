@@ -1,10 +1,12 @@
-/** The service worker: routes messages. It is stopped when idle, so it keeps nothing that matters. */
+/** The background: routes messages. It is stopped when idle, so it keeps nothing that matters. */
 
-import { loadSettings } from "../shared/settings.js";
+import { changeSettings, loadSettings, watchSettings } from "../shared/settings.js";
 import { showBadge } from "./badge.js";
+import { forgetCatalog } from "./catalog.js";
 import { complete } from "./completions.js";
 import { answerPairing, noteInstall, visitStartPage } from "./pairing.js";
 import { policyFor } from "./policy.js";
+import { addCounts, readCounts, resetCounts } from "./savings.js";
 import { connectionStatus } from "./status.js";
 
 /** @typedef {Record<string, (message: any, sender: chrome.runtime.MessageSender) => Promise<unknown>>} Handlers */
@@ -13,6 +15,7 @@ import { connectionStatus } from "./status.js";
 const FOR_CONTENT_SCRIPTS = {
   policy: async (_, sender) => policyFor(sender, await loadSettings()),
   complete,
+  addCounts,
   visit: (_, sender) => visitStartPage(sender),
 };
 
@@ -20,6 +23,8 @@ const FOR_CONTENT_SCRIPTS = {
 const FOR_OWN_PAGES = {
   status: connectionStatus,
   answerPairing,
+  readCounts,
+  resetCounts,
 };
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
@@ -34,9 +39,12 @@ chrome.runtime.onInstalled.addListener(async ({ reason }) => {
   if (reason === "install" || reason === "update") await enterOpenTabs();
 });
 
-chrome.runtime.onStartup.addListener(showBadge);
-chrome.storage.onChanged.addListener(showBadge);
-showBadge();
+chrome.commands.onCommand.addListener(() => changeSettings(({ paused }) => ({ paused: !paused })));
+
+// Without a listener the background would not start with the browser, and the badge would be blank.
+chrome.runtime.onStartup.addListener(() => {});
+chrome.storage.onChanged.addListener(forgetCatalog);
+watchSettings(showBadge);
 
 /** The browser runs content scripts only in pages that load from now on. */
 async function enterOpenTabs() {

@@ -1,7 +1,8 @@
 /** How the connection stands, for the popup. */
 
 import { Refusal } from "../shared/api.js";
-import { callServer, Impostor, portOf } from "./server.js";
+import { fetchCatalog } from "./catalog.js";
+import { Impostor, portOf } from "./server.js";
 import { readVault } from "./vault.js";
 
 /**
@@ -18,7 +19,7 @@ export async function connectionStatus() {
   if (!server) return { state: "unpaired" };
   const address = { origin: server.origin, port: portOf(server.origin) };
   try {
-    return { ...address, state: "ready", catalog: await callServer(server, "/v1/models") };
+    return { ...address, state: "ready", catalog: await fetchCatalog(server) };
   } catch (error) {
     if (error instanceof Impostor) return { ...address, state: "impostor" };
     const loading = error instanceof Refusal && error.status === 503;

@@ -1,12 +1,17 @@
 /**
- * The pairing. It lives in the extension's own IndexedDB because content scripts can read
- * `chrome.storage`, and cannot open this. The database's version is the format's version.
+ * The pairing and the counts. They live in the extension's own IndexedDB because content scripts
+ * read `chrome.storage`, and wake when it changes. The database's version is the format's version.
  */
 
-/** @typedef {{installedAt?: number, server?: import("./server.js").Server}} Vault */
+/**
+ * @typedef {object} Vault
+ * @property {number} [installedAt]
+ * @property {import("./server.js").Server} [server]
+ * @property {import("../shared/counts.js").Counts} [counts]
+ */
 
 const STORE = "vault";
-const KEY = "pairing";
+const KEY = "contents";
 
 /** @type {Promise<IDBDatabase> | undefined} */
 let database;

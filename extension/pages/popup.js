@@ -1,8 +1,11 @@
-/** The toolbar popup: connection, site switch, model and timing. */
+/** The toolbar popup: connection, switches, model, timing and keystrokes saved. */
 
+import { savingsOf } from "../shared/counts.js";
 import { askBackground } from "../shared/messages.js";
-import { changeSettings, loadSettings, siteOf } from "../shared/settings.js";
-import { byId, command, modelChoices, say } from "./widgets.js";
+import { changeSettings, loadSettings, watchSettings } from "../shared/settings.js";
+import { allowsSite, ruleFor, siteOf, switchSite } from "../shared/sites.js";
+import { bindControls, showPauseShortcut } from "./controls.js";
+import { byId, command, element, keyCap, modelChoices, say } from "./widgets.js";
 
 /** @typedef {import("../background/status.js").Status} Status */
 
@@ -51,12 +54,9 @@ async function showModels(models, usualAdvice) {
   }
 
   const settings = await loadSettings();
-  const chosen = models.find(({ name }) => name === settings.model);
-  if (!chosen) {
+  if (!models.some(({ name }) => name === settings.model)) {
     byId("advice").textContent =
       `This server has no model “${settings.model}”, so nothing is suggested. Pick one below.`;
-  } else if (chosen.bias !== settings.bias) {
-    await choose(chosen);
   }
   byId("models").replaceChildren(...modelChoices(models, settings.model, choose));
   byId("model-group").hidden = false;
@@ -64,26 +64,46 @@ async function showModels(models, usualAdvice) {
 
 async function showSiteSwitch() {
   const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
+  const settings = await loadSettings();
+  const barred = Boolean(tab?.incognito) && !settings.privateWindows;
+  byId("private").hidden = !barred;
   const site = siteOf(tab?.url);
-  if (!site || tab.incognito) return;
+  if (!site || barred) return;
+  // A wider rule is named, so that nobody lifts it without knowing.
+  const rule = ruleFor(site, settings) ?? site;
   const box = /** @type {HTMLInputElement} */ (byId("site-on"));
-  box.checked = !(await loadSettings()).offSites.includes(site);
-  box.onchange = () =>
-    changeSettings(({ offSites }) => {
-      const others = offSites.filter((other) => other !== site);
-      return { offSites: box.checked ? others : [...others, site] };
-    });
-  byId("site").textContent = site;
+  box.checked = allowsSite(settings, site);
+  box.onchange = () => changeSettings((rules) => switchSite(rules, rule, box.checked));
+  byId("site").textContent = rule;
   byId("site-row").hidden = false;
 }
 
-async function showTimings() {
-  const settings = await loadSettings();
-  for (const radio of byId("timings").querySelectorAll("input")) {
-    const timing = /** @type {typeof settings.timing} */ (radio.value);
-    radio.checked = timing === settings.timing;
-    radio.onchange = () => changeSettings(() => ({ timing }));
-  }
+async function showSavings() {
+  const counts = await askBackground("readCounts");
+  const { saved, share } = savingsOf(counts);
+  byId("savings").replaceChildren(
+    element("b", {}, saved.toLocaleString("en")),
+    ` ${saved === 1 ? "keystroke" : "keystrokes"} saved`,
+    saved ? element("span", { className: "soft" }, ` (${Math.round(share * 100)}%)`) : "",
+  );
+  byId("reset").hidden = counts.typed + counts.accepts === 0;
 }
 
-await Promise.all([showConnection(), showSiteSwitch(), showTimings()]);
+/** @param {import("../shared/settings.js").Settings} settings */
+function showKeys({ keys }) {
+  const legend = { word: keys.word, all: keys.all, dismiss: keys.dismiss };
+  const parts = Object.entries(legend).filter(([, chord]) => chord);
+  byId("keys").replaceChildren(...parts.flatMap(([does, chord]) => [keyCap(chord), ` ${does} `]));
+}
+
+byId("options").onclick = () => chrome.runtime.openOptionsPage();
+byId("reset").onclick = () => askBackground("resetCounts").then(showSavings);
+
+await Promise.all([
+  showConnection(),
+  showSiteSwitch(),
+  showSavings(),
+  showPauseShortcut(byId("shortcut"), ""),
+  bindControls('[name="paused"], [name="timing"]'),
+  watchSettings(showKeys),
+]);

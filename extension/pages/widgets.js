@@ -1,6 +1,6 @@
-/** Parts that the popup and the start page share. Text only ever goes in as text. */
+/** Parts that the extension's pages and the start page share. Text only ever goes in as text. */
 
-import { BIASES } from "../shared/bias.js";
+import { BIASES, biasOf } from "../shared/bias.js";
 
 /** @param {string} id */
 export function byId(id) {
@@ -43,6 +43,29 @@ export function command(name, port = "8737") {
   return `\`slantwise ${name}${port === "8737" ? "" : ` --port ${port}`}\``;
 }
 
+/** @type {Record<string, string>} */
+const KEY_NAMES = {
+  Control: navigator.platform.startsWith("Mac") ? "⌘" : "Ctrl",
+  Escape: "Esc",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+};
+
+/**
+ * A chord as it is printed on the keys.
+ * @param {string} chord
+ */
+export function keyLabel(chord) {
+  return chord.replace(/\w+/g, (name) => KEY_NAMES[name] ?? name);
+}
+
+/** @param {string} chord */
+export function keyCap(chord) {
+  return element("kbd", {}, keyLabel(chord));
+}
+
 /** @param {import("../shared/bias.js").Bias | null} bias */
 export function biasMark(bias) {
   if (!bias) return element("span", {});
@@ -60,7 +83,7 @@ export function biasMark(bias) {
  */
 export function modelChoices(models, chosen, onChoose) {
   return models.map((model) => {
-    const { name, bias, description } = model;
+    const { name, description } = model;
     const radio = element("input", {
       type: "radio",
       name: "model",
@@ -68,7 +91,8 @@ export function modelChoices(models, chosen, onChoose) {
       checked: name === chosen,
       onchange: () => onChoose(model),
     });
-    const parts = [element("b", {}, name), biasMark(bias), element("small", {}, description)];
+    const mark = biasMark(biasOf(model));
+    const parts = [element("b", {}, name), mark, element("small", {}, description)];
     return element("label", { className: "choice" }, radio, ...parts);
   });
 }

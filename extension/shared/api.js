@@ -3,7 +3,7 @@
 /**
  * @typedef {object} Model
  * @property {string} name
- * @property {import("./bias.js").Bias | null} bias
+ * @property {string | null} bias
  * @property {string} description
  *
  * @typedef {{base: string, device: string, models: Model[]}} Catalog

@@ -1,21 +1,43 @@
-/** The writer's choices. The stored shape is a released format: change it only with `version`. */
+/** The writer's choices, in `chrome.storage.local`. Their meaning changes only with `version`. */
+
+import { PLAIN_MODEL } from "./bias.js";
+import { DEFAULT_KEYS } from "./chords.js";
 
 /**
- * @typedef {object} Settings
+ * @typedef {object} Choices
  * @property {1} version
  * @property {string} model
- * @property {import("./bias.js").Bias | null} bias The model's, kept so that it shows offline.
- * @property {keyof typeof import("./timings.js").TIMINGS} timing
- * @property {string[]} offSites Host names.
+ * @property {string | null} bias The model's when last seen, so that the badge shows it offline.
+ * @property {"everyday" | "paper" | "own"} timing
+ * @property {number} wordDelay Milliseconds, under the "own" timing.
+ * @property {number} phraseDelay
+ * @property {number} maxWords
+ * @property {"always" | "eager" | "balanced" | "careful"} eagerness
+ * @property {import("./chords.js").Keys} keys
+ * @property {boolean} announce
+ * @property {boolean} privateWindows
+ * @property {boolean} paused
+ *
+ * @typedef {Choices & import("./sites.js").SiteRules} Settings
  */
 
 /** @type {Settings} */
 export const DEFAULT_SETTINGS = {
   version: 1,
-  model: "plain",
+  model: PLAIN_MODEL,
   bias: null,
   timing: "everyday",
+  wordDelay: 100,
+  phraseDelay: 300,
+  maxWords: 7,
+  eagerness: "balanced",
+  keys: DEFAULT_KEYS,
+  siteMode: "except",
   offSites: [],
+  onSites: [],
+  announce: false,
+  privateWindows: false,
+  paused: false,
 };
 
 /** @returns {Promise<Settings>} */
@@ -33,10 +55,11 @@ export function changeSettings(change) {
 }
 
 /**
- * The name under which a page is switched off, or null for anything but a web page.
- * @param {string | undefined} url
+ * Calls `show` now, and after every change from anywhere.
+ * @param {(settings: Settings) => unknown} show
  */
-export function siteOf(url) {
-  const parsed = URL.canParse(url ?? "") ? new URL(url ?? "") : null;
-  return parsed && /^https?:$/.test(parsed.protocol) ? parsed.hostname : null;
+export function watchSettings(show) {
+  const refresh = () => loadSettings().then(show);
+  chrome.storage.onChanged.addListener(refresh);
+  return refresh();
 }

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { mayPairSilently, parseLink } from "../../extension/background/pairing.js";
-import { policyFor } from "../../extension/background/policy.js";
+import { policyFor, requestOptions } from "../../extension/background/policy.js";
+import { biasOf } from "../../extension/shared/bias.js";
 import { DEFAULT_SETTINGS } from "../../extension/shared/settings.js";
 
 const MINUTE = 60_000;
@@ -39,4 +40,33 @@ test("private windows and switched-off sites get nothing, framed or framing", ()
   assert.equal(enabled("https://off.test:8443/a", "https://on.test"), false);
   assert.equal(enabled("https://off.test/a", "null"), false);
   assert.equal(enabled("https://on.test/a", "https://off.test"), false);
+});
+
+test("private windows can be switched on, and a pause overrides everything", () => {
+  const sender = { tab: { url: "https://on.test/", incognito: true }, origin: "https://on.test" };
+  const allowed = { ...DEFAULT_SETTINGS, privateWindows: true };
+  assert.equal(policyFor(sender, allowed).enabled, true);
+  assert.equal(policyFor(sender, { ...allowed, paused: true }).enabled, false);
+});
+
+test("the gate follows the eagerness, except under the paper's timing", () => {
+  const gates = (timing) =>
+    ["careful", "balanced", "eager", "always"].map(
+      (eagerness) => requestOptions({ ...DEFAULT_SETTINGS, timing, eagerness }).min_confidence,
+    );
+  assert.deepEqual(gates("own"), [0.4, undefined, 0.1, 0]);
+  assert.deepEqual(gates("paper"), [0, 0, 0, 0]);
+});
+
+test("only the plain model can go without a mark", () => {
+  for (const [name, bias, mark] of [
+    ["plain", null, null],
+    ["mine", "negative", "negative"],
+    ["mine", null, "other"],
+    ["positive", undefined, "other"],
+    ["mine", "constructor", "other"],
+    ["plain", "formal", "other"],
+  ]) {
+    assert.equal(biasOf({ name, bias }), mark, `${name}, ${bias}`);
+  }
 });

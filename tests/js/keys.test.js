@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { isTyping, meaningOf } from "../../extension/content/keys.js";
+import { DEFAULT_KEYS } from "../../extension/shared/chords.js";
 
 test("what each key means", () => {
   for (const [event, meaning] of [
@@ -30,4 +31,18 @@ test("only letters and Backspace count as typing", () => {
     [true, true, false, false],
   );
   assert.equal(isTyping({ inputType: "insertText", isComposing: true }), false);
+});
+
+test("chosen keys replace the default ones, whatever Caps Lock does", () => {
+  const keys = { ...DEFAULT_KEYS, word: "Control+J", "word-at-end": "" };
+  const presses = [
+    { key: "j", ctrlKey: true },
+    { key: "J", metaKey: true },
+    { key: "Tab" },
+    { key: "ArrowRight" },
+  ];
+  assert.deepEqual(
+    presses.map((press) => meaningOf(press, keys)),
+    ["word", "word", "leave", "leave"],
+  );
 });

@@ -2,6 +2,7 @@
 
 import { MAX_CONTEXT } from "/extension/content/text.js";
 import { biasMark, byId, element } from "/extension/pages/widgets.js";
+import { biasOf } from "/extension/shared/bias.js";
 
 const COMPARED_WORDS = 12;
 const QUOTED_WORDS = /(?:\S+\s*){1,4}$/;
@@ -41,14 +42,14 @@ export function enableComparison(editor, models, complete) {
  * @param {string} text
  * @param {string} completion
  */
-function card({ name, bias }, text, completion) {
+function card(model, text, completion) {
   const ending = text.slice(-60).match(QUOTED_WORDS)?.[0] ?? "";
   const quoted = element("span", { className: "soft" }, ending === text ? text : `…${ending}`);
   const offered = completion ? element("b", {}, completion) : element("i", {}, " (nothing to add)");
   return element(
     "li",
     {},
-    element("h3", {}, name, biasMark(bias)),
+    element("h3", {}, model.name, biasMark(biasOf(model))),
     element("p", {}, quoted, offered),
   );
 }

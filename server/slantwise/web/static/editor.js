@@ -3,7 +3,7 @@
 import { Assistant } from "/extension/content/assistant.js";
 import { ControlField } from "/extension/content/control-field.js";
 import { biasMark, byId, modelChoices } from "/extension/pages/widgets.js";
-import { BIASES } from "/extension/shared/bias.js";
+import { BIASES, biasOf } from "/extension/shared/bias.js";
 import { TIMINGS } from "/extension/shared/timings.js";
 
 /**
@@ -21,7 +21,7 @@ export function openEditor(editor, models, complete) {
     async complete(request) {
       inFlight.abort();
       inFlight = new AbortController();
-      const { name, bias } = model;
+      const [{ name }, bias] = [model, biasOf(model)];
       const completion = await complete({ ...request, model: name }, inFlight.signal);
       return completion === null ? null : { completion, bias };
     },
@@ -30,7 +30,7 @@ export function openEditor(editor, models, complete) {
 
   const choices = modelChoices(models, model.name, (chosen) => {
     model = chosen;
-    showBias(model.bias);
+    showBias(biasOf(model));
     // Someone stepping through the models with the arrow keys keeps the focus where it is.
     if (byId("models").querySelector(":focus-visible")) return;
     editor.focus();
@@ -38,7 +38,7 @@ export function openEditor(editor, models, complete) {
   });
   byId("models").replaceChildren(...choices);
   byId("model-group").hidden = false;
-  showBias(model.bias);
+  showBias(biasOf(model));
   editor.disabled = false;
 }
 

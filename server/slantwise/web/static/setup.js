@@ -18,6 +18,7 @@ const STANDINGS = {
 const COPIED_MS = 1500;
 
 export function showSetup() {
+  byId("firefox-steps").toggleAttribute("open", navigator.userAgent.includes("Firefox/"));
   showStanding();
   new MutationObserver(showStanding).observe(document.documentElement, {
     attributeFilter: ["data-extension"],
@@ -34,8 +35,10 @@ export function showSetup() {
 /** @param {string} folder */
 export function showFolder(folder) {
   byId("folder").textContent = folder;
-  byId("folder-row").hidden = false;
-  byId("folder-unknown").hidden = true;
+  byId("firefox-folder").textContent = folder;
+  for (const part of byId("steps").querySelectorAll("[data-folder]")) {
+    part.toggleAttribute("hidden", part.matches("[data-folder=unknown]"));
+  }
 }
 
 function showStanding() {
