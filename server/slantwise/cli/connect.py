@@ -24,12 +24,19 @@ def token() -> None:
 
 
 @click.command()
-def extension() -> None:
+@click.option("--zip", "as_zips", is_flag=True, help="Build a zip for each browser's store.")
+def extension(as_zips: bool) -> None:
     """Copy the extension to a fixed folder, and print that folder."""
-    from slantwise.addon import export_extension
+    from slantwise.addon import build_zips, export_extension
 
-    folder = export_extension()
+    if as_zips:
+        click.echo("For the Chrome Web Store, and for addons.mozilla.org:")
+        click.echo("\n".join(map(str, build_zips())))
+        return
     click.echo(
-        'Open chrome://extensions, turn on "Developer mode", press "Load unpacked" and choose:\n'
-        f"{folder}"
+        'Chrome: at chrome://extensions, turn on "Developer mode", press "Load unpacked" and\n'
+        "  choose this folder.\n"
+        'Firefox: at about:debugging#/runtime/this-firefox, press "Load Temporary Add-on" and\n'
+        "  choose manifest.json in this folder.\n"
+        f"{export_extension()}"
     )
