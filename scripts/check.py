@@ -7,16 +7,23 @@ import sys
 from environment import PYTHON, install, run
 
 # Debian's packages for each program that the tests run.
-PACKAGES = {"chromium": ["chromium", "fonts-liberation"], "npm": ["nodejs", "npm"], "git": ["git"]}
+PACKAGES = {
+    "chromium": ["chromium", "fonts-liberation"],
+    "firefox-esr": ["firefox-esr"],
+    "npm": ["nodejs", "npm"],
+    "git": ["git"],
+}
+PATH_SETTINGS = {"chromium": "SLANTWISE_CHROMIUM", "firefox-esr": "SLANTWISE_FIREFOX"}
 
 
 def install_programs() -> None:
-    chosen = {"chromium": os.environ.get("SLANTWISE_CHROMIUM")}
+    chosen = {name: os.environ.get(setting) for name, setting in PATH_SETTINGS.items()}
     missing = [name for name in PACKAGES if not shutil.which(chosen.get(name) or name)]
     if not missing:
         return
     if not shutil.which("apt-get"):
-        sys.exit(f"Install {' and '.join(missing)}. SLANTWISE_CHROMIUM may give Chromium's path.")
+        settings = " and ".join(PATH_SETTINGS.values())
+        sys.exit(f"Install {' and '.join(missing)}. {settings} may give the browsers' paths.")
     apt = ["apt-get"] if os.geteuid() == 0 else ["sudo", "apt-get"]
     run(*apt, "update")
     packages = [package for name in missing for package in PACKAGES[name]]

@@ -1,14 +1,7 @@
 /** A textarea or a text input. */
 
-import {
-  boxBefore,
-  contentBox,
-  copyTextStyle,
-  magnificationOf,
-  startsAtLeft,
-  styled,
-} from "./dom.js";
-import { Layer } from "./layer.js";
+import { contentBox, declarations, lookOf } from "./look.js";
+import { Mirror } from "./mirror.js";
 import { MAX_CONTEXT } from "./text.js";
 
 const LINE_STYLES = [
@@ -19,10 +12,13 @@ const LINE_STYLES = [
   "text-align",
   "text-indent",
 ];
+const WHOLE_WORD = /\p{L}{2}[,:;]? |\b[AI] /u;
 
 export class ControlField {
   /** @type {Mirror | null} */
   #mirror = null;
+  /** @type {{look: import("./look.js").Look, css: string, width: number} | null} */
+  #styles = null;
 
   /** @param {HTMLInputElement | HTMLTextAreaElement} element */
   constructor(element) {
@@ -36,38 +32,29 @@ export class ControlField {
     if (caret < value.length && value[caret] !== "\n") return null;
     const text = value.slice(Math.max(caret - MAX_CONTEXT, 0), caret);
     // A lone word in a one-line input may be a secret that nothing has marked as one.
-    if (this.element instanceof HTMLInputElement && !/\p{L}{2}[,:;]? |\b[AI] /u.test(text))
-      return null;
+    if (this.element instanceof HTMLInputElement && !WHOLE_WORD.test(text)) return null;
     const room = maxLength < 0 ? Infinity : maxLength - value.length;
     return { text, atEnd: caret === value.length, room };
   }
 
   locateCaret() {
     const { element } = this;
-    const style = getComputedStyle(element);
-    const magnification = magnificationOf(element);
-    const { zoom, scale } = magnification;
-    const content = contentBox(element, magnification);
+    // A scrollbar that comes or goes changes the width.
+    if (this.#styles?.width !== element.clientWidth) this.#styles = stylesOf(element);
+    const { look, css } = this.#styles;
+    const { zoom, scale } = look;
+    const content = contentBox(element, look);
+    const text = element.value.slice(0, element.selectionEnd ?? 0);
     this.#mirror ??= new Mirror();
-    const end = this.#mirror.measure(element, style, {
-      width: (content.right - content.left) / (zoom * scale),
-      height: (content.bottom - content.top) / (zoom * scale),
-      zoom,
-    });
+    const end = this.#mirror.measure(text, css, zoom);
     if (!end) return null;
-    return {
-      x: content.left + (end.right - element.scrollLeft * zoom) * scale,
-      top: content.top + (end.top - element.scrollTop * zoom) * scale,
-      height: end.height * scale,
-      lineLeft: content.left,
-      lineRight: content.right,
-      wraps:
-        element instanceof HTMLTextAreaElement &&
-        style.getPropertyValue("text-wrap-mode") === "wrap" &&
-        startsAtLeft(style),
-      style,
-      magnification,
-    };
+    const box = new DOMRect(
+      content.left + (end.x - element.scrollLeft * zoom) * scale,
+      content.top + (end.y - element.scrollTop * zoom) * scale,
+      end.width * scale,
+      end.height * scale,
+    );
+    return { letter: text.slice(-1), box, line: content, look };
   }
 
   endUndoStep() {
@@ -75,50 +62,30 @@ export class ControlField {
     this.element.setSelectionRange(selectionStart, selectionEnd);
   }
 
+  refresh() {
+    this.#styles = null;
+  }
+
   close() {
     this.#mirror?.close();
   }
 }
 
-/** A control does not tell where its caret is, so its text is laid out again, unseen. */
-class Mirror {
-  #layer = new Layer("visibility: hidden; contain: strict");
-  // Two blocks, so that a key lays out only its own paragraph again.
-  #earlier = new Text();
-  #current = new Text();
-
-  constructor() {
-    for (const text of [this.#earlier, this.#current]) {
-      this.#layer.box.appendChild(styled("div", "")).append(text);
-    }
+/** @param {HTMLInputElement | HTMLTextAreaElement} control */
+function stylesOf(control) {
+  const look = lookOf(control, control);
+  const { left, right, top, bottom } = contentBox(control, look);
+  /** @param {number} length */
+  const unmagnified = (length) => `${(length / (look.zoom * look.scale)).toFixed(2)}px`;
+  const css = [look.font, declarations(getComputedStyle(control), LINE_STYLES)];
+  css.push(`width: ${unmagnified(right - left)};`);
+  // In pixels, Chromium rounds a unitless height the other way, which adds up over many lines.
+  const lineHeight = control.computedStyleMap?.().get("line-height");
+  if (lineHeight) css.push(`line-height: ${lineHeight};`);
+  if (control instanceof HTMLInputElement) {
+    css.push(
+      `height: ${unmagnified(bottom - top)}; white-space: pre; align-content: unsafe center`,
+    );
   }
-
-  /**
-   * The box of the letter before the caret, from the corner of the control's content.
-   * @param {HTMLInputElement | HTMLTextAreaElement} control
-   * @param {CSSStyleDeclaration} style
-   * @param {{width: number, height: number, zoom: number}} size
-   */
-  measure(control, style, { width, height, zoom }) {
-    const { box } = this.#layer;
-    copyTextStyle(style, box, LINE_STYLES);
-    // In pixels, a unitless height rounds the other way, which adds up over many lines.
-    box.style.lineHeight = String(control.computedStyleMap().get("line-height"));
-    Object.assign(box.style, { width: `${width}px`, height: `${height}px` });
-    if (control instanceof HTMLInputElement) {
-      Object.assign(box.style, { whiteSpace: "pre", alignContent: "unsafe center" });
-    }
-    const text = control.value.slice(0, control.selectionEnd ?? 0);
-    const earlier = text.slice(0, text.lastIndexOf("\n") + 1);
-    if (this.#earlier.data !== earlier) this.#earlier.data = earlier;
-    this.#current.data = text.slice(earlier.length);
-    this.#layer.open(zoom);
-    const end = boxBefore(this.#current, this.#current.length);
-    const corner = box.getBoundingClientRect();
-    return end && new DOMRect(end.x - corner.x, end.y - corner.y, end.width, end.height);
-  }
-
-  close() {
-    this.#layer.close();
-  }
+  return { look, css: css.join(""), width: control.clientWidth };
 }

@@ -12,20 +12,17 @@ import { mayRead } from "./eligibility.js";
  * @property {number} room How many more characters the field takes.
  *
  * @typedef {object} Caret Lengths are in the viewport's pixels.
- * @property {number} x
- * @property {number} top The top of the last letter's box.
- * @property {number} height
- * @property {number} lineLeft
- * @property {number} lineRight
- * @property {boolean} wraps Whether more text would go on from `lineLeft` on the next line.
- * @property {CSSStyleDeclaration} style The style that typed text would have.
- * @property {import("./dom.js").Magnification} magnification
+ * @property {string} letter The last one before the caret.
+ * @property {DOMRect} box That letter's.
+ * @property {{left: number, right: number}} line
+ * @property {import("./look.js").Look} look
  *
  * @typedef {object} Field
  * @property {HTMLElement} element
  * @property {() => Reading | null} read Null unless a bare caret stands at the end of a line.
  * @property {() => Caret | null} locateCaret
  * @property {() => void} endUndoStep
+ * @property {() => void} refresh Forgets what is kept from one key to the next.
  * @property {() => void} close
  */
 

@@ -1,58 +1,72 @@
 /**
  * Keeps a drawing on its field through changes that fire no event, such as a layout shift or a
- * menu that opens. It looks at every frame while things move, and less often as they rest.
+ * menu that opens. It glances at the field's place often, at every frame while that moves, and has
+ * everything measured afresh when the writer pauses.
  */
 
-const RESTING_AFTER_MS = 500;
-const RESTING_LOOK_MS = 100;
-const MIN_REDRAW_MS = 100;
-const MAX_REDRAW_MS = 2000;
+const GLANCE_MS = 100;
+const STILL_AFTER_MS = 300;
+const FIRST_SURVEY_MS = 300;
+const MAX_SURVEY_GAP_MS = 2000;
 
 export class Follower {
   #redraw;
-  #cancel = () => {};
-  #stirredAt = 0;
+  #frame = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #afresh = false;
+  #changedAt = 0;
+  #movedAt = -Infinity;
 
-  /** @param {() => void} redraw It calls `follow` again if there is still something to follow. */
+  /** @param {(afresh: boolean) => void} redraw It calls `follow` if there is still a drawing. */
   constructor(redraw) {
     this.#redraw = redraw;
   }
 
   /** Redraws after the page's own handlers have run, and still before the next paint. */
-  redrawSoon() {
-    this.#stirredAt = performance.now();
-    this.#next(this.#redraw);
+  redrawSoon(afresh = false) {
+    this.#afresh ||= afresh;
+    this.#changedAt = performance.now();
+    this.#next(() => this.#redrawNow(), true);
   }
 
   /** @param {HTMLElement} element What has just been drawn on. */
   follow(element) {
     const place = placeOf(element);
     const drawnAt = performance.now();
-    const rested = drawnAt - this.#stirredAt;
-    const redrawAt = drawnAt + Math.min(Math.max(rested, MIN_REDRAW_MS), MAX_REDRAW_MS);
-    const look = () => {
-      const moved = placeOf(element) !== place;
-      if (moved) this.#stirredAt = performance.now();
-      if (moved || performance.now() >= redrawAt) this.#redraw();
-      else this.#next(look);
+    const rested = drawnAt - this.#changedAt;
+    const surveyAt = drawnAt + Math.min(Math.max(rested, FIRST_SURVEY_MS), MAX_SURVEY_GAP_MS);
+    const glanceLater = () =>
+      this.#next(glance, performance.now() - this.#movedAt < STILL_AFTER_MS);
+    const glance = () => {
+      const now = performance.now();
+      if (placeOf(element) !== place) this.#movedAt = this.#changedAt = now;
+      else if (now < surveyAt) return glanceLater();
+      this.#afresh = true;
+      this.#redrawNow();
     };
-    this.#next(look);
+    glanceLater();
   }
 
   stop() {
-    this.#cancel();
+    cancelAnimationFrame(this.#frame);
+    clearTimeout(this.#timer);
   }
 
-  /** @param {() => void} step */
-  #next(step) {
+  #redrawNow() {
+    const afresh = this.#afresh;
+    this.#afresh = false;
+    this.#redraw(afresh);
+  }
+
+  /**
+   * @param {() => void} step
+   * @param {boolean} atNextFrame
+   */
+  #next(step, atNextFrame) {
     this.stop();
-    if (performance.now() - this.#stirredAt < RESTING_AFTER_MS) {
-      const frame = requestAnimationFrame(step);
-      this.#cancel = () => cancelAnimationFrame(frame);
-    } else {
-      const timer = setTimeout(step, RESTING_LOOK_MS);
-      this.#cancel = () => clearTimeout(timer);
-    }
+    if (atNextFrame) this.#frame = requestAnimationFrame(step);
+    else this.#timer = setTimeout(step, GLANCE_MS);
   }
 }
 

@@ -1,125 +1,152 @@
 /** Draws a suggestion where typed text would go. */
 
 import { BIASES } from "../shared/bias.js";
-import { copyTextStyle, rootOf, styled } from "./dom.js";
+import { boxBefore, styled } from "./dom.js";
 import { Layer } from "./layer.js";
 
 /**
+ * @typedef {import("../shared/bias.js").Bias} Bias
+ *
  * @typedef {object} Place
- * @property {import("./field.js").Field} field
- * @property {import("./field.js").Reading} reading
  * @property {import("./field.js").Caret} caret
+ * @property {boolean} mayWrap
+ * @property {(box: DOMRect) => boolean} isOpen
  */
 
-const WORD_OPACITY = 0.56;
-const PHRASE_OPACITY = 0.41;
+const WORD_STRENGTH = "62%";
+const PHRASE_STRENGTH = "42%";
+/** Characters that have the same shape alone as in their word. */
+const STANDS_ALONE = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027]$/;
+const NO_WIDTH = "\u200b";
 
 export class Ghost {
-  /** @type {Layer | null} */
-  #layer = null;
+  #layer = new Layer();
+  /**
+   * The writer's last letter, unseen. With it in front, the suggestion is kerned and broken into
+   * lines as it will be once accepted.
+   */
+  #lead = new Text();
+  #word = new Text();
+  #phrase = new Text();
+  #mark = styled("span", "position: absolute; width: 12px; margin: calc(0.5lh - 6px) 0 0 4px");
+  /** @type {Bias | null} */
+  #bias = null;
+  #corner = { left: 0, top: 0 };
+
+  constructor() {
+    this.#layer.box.append(
+      styled("span", "visibility: hidden", this.#lead),
+      faded(this.#word, WORD_STRENGTH),
+      faded(this.#phrase, PHRASE_STRENGTH),
+      this.#mark,
+    );
+  }
 
   /**
    * Draws as many of `words` as can be seen whole, and returns how many that is.
    * @param {string[]} words
-   * @param {import("../shared/bias.js").Bias | null} bias
+   * @param {Bias | null} bias
    * @param {Place} place
    */
   show(words, bias, place) {
-    this.#layer ??= new Layer("transform-origin: 0 0; pointer-events: none");
-    const spans = words.map(wordSpan);
-    layOut(this.#layer, spans, place);
-    const count = countThatFit(spans, place);
-    for (const span of spans.slice(count)) span.remove();
-    if (count === 0) this.hide();
-    else if (bias) this.#layer.box.append(biasMark(bias));
+    this.#write(words, bias);
+    this.#layOut(place);
+    const count = this.#countThatFit(words, place);
+    if (count < words.length) this.#write(words.slice(0, count), bias);
     return count;
   }
 
   hide() {
-    this.#layer?.close();
+    this.#write([], null);
+  }
+
+  close() {
+    this.hide();
+    this.#layer.close();
+  }
+
+  /**
+   * @param {string[]} words
+   * @param {Bias | null} bias
+   */
+  #write([word = "", ...phrase], bias) {
+    update(this.#word, word);
+    update(this.#phrase, phrase.join(""));
+    const shown = word ? bias : null;
+    if (shown !== this.#bias) this.#mark.replaceChildren(shown ? disc(shown) : "");
+    this.#bias = shown;
+  }
+
+  /**
+   * The box is as wide as the field's line, and an indent stands for the text so far.
+   * @param {Place} place
+   */
+  #layOut({ caret, mayWrap }) {
+    const { line, look, letter, box } = caret;
+    const { zoom, scale } = look;
+    const { style } = this.#layer.box;
+    const css = `${look.font} color: ${look.color}; white-space: ${mayWrap ? "pre-wrap" : "pre"};
+      width: ${((line.right - line.left) / (zoom * scale)).toFixed(2)}px;
+      ${scale === 1 ? "" : `transform: scale(${scale}); transform-origin: 0 0`}`;
+    if (this.#layer.open(css, zoom)) this.#corner = { left: 0, top: 0 };
+    const hasLead = STANDS_ALONE.test(letter);
+    const start = hasLead ? box.left : box.right;
+    update(this.#lead, hasLead ? letter.replace("\u00a0", " ") : NO_WIDTH);
+    style.textIndent = `${Math.max(start - line.left, 0) / (zoom * scale)}px`;
+    const lead = boxBefore(this.#lead, 1);
+    // Along a line only the indent changes, and the box is where it should be already.
+    if (!lead || Math.hypot(start - lead.left, box.top - lead.top) < 0.05) return;
+    this.#corner.left += (start - lead.left) / zoom;
+    this.#corner.top += (box.top - lead.top) / zoom;
+    style.left = `${this.#corner.left}px`;
+    style.top = `${this.#corner.top}px`;
+  }
+
+  /**
+   * The words between two that can be seen are taken on trust.
+   * @param {string[]} words
+   * @param {Place} place
+   */
+  #countThatFit(words, { isOpen }) {
+    /** @type {(node: Text, offset: number) => boolean} */
+    const endsInTheOpen = (node, offset) => {
+      const box = boxBefore(node, offset);
+      return box !== null && isOpen(box);
+    };
+    if (!endsInTheOpen(this.#word, this.#word.length)) return 0;
+    let count = words.length;
+    for (let end = this.#phrase.length; count > 1 && !endsInTheOpen(this.#phrase, end); ) {
+      count -= 1;
+      end -= words[count].length;
+    }
+    return count;
   }
 }
 
 /**
- * @param {string} word
- * @param {number} index
+ * @param {Text} node
+ * @param {string} text
  */
-function wordSpan(word, index) {
-  const span = styled("span", `opacity: ${index === 0 ? WORD_OPACITY : PHRASE_OPACITY}`, word);
+function update(node, text) {
+  if (node.data !== text) node.data = text;
+}
+
+/**
+ * @param {Text} text
+ * @param {string} strength
+ */
+function faded(text, strength) {
+  const span = styled("span", `color: color-mix(in srgb, currentcolor ${strength}, #0000)`, text);
   span.className = "word";
   return span;
 }
 
-/** @param {import("../shared/bias.js").Bias} bias */
-function biasMark(bias) {
+/** @param {Bias} bias */
+function disc(bias) {
   const { sign, color } = BIASES[bias];
-  const mark = styled(
-    "span",
-    `position: absolute; width: 12px; margin: calc(0.5lh - 6px) 0 0 4px; line-height: inherit`,
-  );
-  const disc = `display: block; border-radius: 50%; background: ${color}; color: white;
-    font: 700 11px/12px Arial, sans-serif; letter-spacing: 0; text-align: center`;
-  mark.append(styled("span", disc, sign));
+  const css = `display: block; border-radius: 50%; background: ${color}; color: white;
+    font: 700 11px/12px Arial, sans-serif; letter-spacing: 0; text-align: center; text-indent: 0`;
+  const mark = styled("span", css, sign);
   mark.className = "bias";
   return mark;
-}
-
-/**
- * The box is as wide as the field's line, and an empty lead-in stands for the text so far.
- * @param {Layer} layer
- * @param {HTMLElement[]} spans
- * @param {Place} place
- */
-function layOut(layer, spans, { caret, reading }) {
-  const { box } = layer;
-  const { zoom, scale } = caret.magnification;
-  const indent = Math.max(caret.x - caret.lineLeft, 0) / (zoom * scale);
-  const leadIn = styled("span", `padding-left: ${indent}px; letter-spacing: 0`, "\u200b");
-  copyTextStyle(caret.style, box, ["color"]);
-  Object.assign(box.style, {
-    width: `${(caret.lineRight - caret.lineLeft) / (zoom * scale)}px`,
-    // A second line would cover whatever the writer has below.
-    whiteSpace: caret.wraps && reading.atEnd ? "pre-wrap" : "pre",
-    transform: `scale(${scale})`,
-    left: "0",
-    top: "0",
-  });
-  box.replaceChildren(leadIn, ...spans);
-  layer.open(zoom);
-  const start = leadIn.getBoundingClientRect();
-  box.style.left = `${(caret.x - start.right) / zoom}px`;
-  box.style.top = `${(caret.top - start.top) / zoom}px`;
-}
-
-/**
- * @param {HTMLElement[]} spans
- * @param {Place} place
- */
-function countThatFit(spans, { field, reading, caret }) {
-  const { direction, writingMode } = caret.style;
-  // In these, more text would not appear to the right of the caret.
-  if (direction !== "ltr" || writingMode !== "horizontal-tb") return 0;
-  let room = reading.room;
-  const boxes = [];
-  for (const span of spans) {
-    room -= span.textContent.length;
-    const box = [...span.getClientRects()].at(-1);
-    if (room < 0 || !box || box.left < caret.lineLeft - 1 || box.right > caret.lineRight + 1) break;
-    boxes.push(box);
-  }
-  // Hit tests are slow on large pages, so the words between two visible ones are taken on trust.
-  if (boxes.length === 0 || !isOpenSpace(field.element, boxes[0])) return 0;
-  return 1 + boxes.findLastIndex((box, index) => index === 0 || isOpenSpace(field.element, box));
-}
-
-/**
- * A hit test knows of every way to be hidden: scrolled away, clipped, or under something else.
- * @param {HTMLElement} element
- * @param {DOMRect} box
- */
-function isOpenSpace(element, box) {
-  return [0.2, 0.8].every((depth) => {
-    const hit = rootOf(element).elementFromPoint(box.right - 1, box.top + depth * box.height);
-    return element.contains(hit) && hit?.localName !== "img";
-  });
 }

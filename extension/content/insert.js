@@ -1,18 +1,31 @@
 /** Types text into the focused field the way a key would, so that undo and frameworks follow. */
 
+/** For an extension, Firefox's `execCommand` fires `beforeinput` itself. A second doubles the text. */
+const ANNOUNCES_ITSELF = import.meta.url.startsWith("moz-extension:");
+
 /**
  * @param {import("./field.js").Field} field
  * @param {string} text
  */
 export function insertText(field, text) {
   field.endUndoStep();
-  // Editors that keep a model of their own cancel this event and insert the text themselves.
-  const announcement = new InputEvent("beforeinput", {
+  if (ANNOUNCES_ITSELF || announce(field.element, text)) {
+    document.execCommand("insertText", false, text);
+  }
+}
+
+/**
+ * Editors that keep a model of their own cancel this event and insert the text themselves.
+ * @param {HTMLElement} element
+ * @param {string} data
+ */
+function announce(element, data) {
+  const options = {
     inputType: "insertText",
-    data: text,
+    data,
     bubbles: true,
     cancelable: true,
     composed: true,
-  });
-  if (field.element.dispatchEvent(announcement)) document.execCommand("insertText", false, text);
+  };
+  return element.dispatchEvent(new InputEvent("beforeinput", options));
 }

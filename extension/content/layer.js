@@ -2,31 +2,39 @@
 
 import { styled } from "./dom.js";
 
-export class Layer {
-  #host = styled("slantwise-layer", "display: contents !important");
-  box;
+/** Containment keeps a change in here from laying the page out again. */
+const FRAME = `all: initial; direction: ltr; display: block; position: fixed; top: 0; left: 0;
+  width: 0; height: 0; contain: size layout style; pointer-events: none; forced-color-adjust: none`;
 
-  /** @param {string} css */
-  constructor(css) {
-    this.box = styled(
-      "div",
-      `all: initial; direction: ltr; display: block; position: fixed; top: 0; left: 0; ${css}`,
-    );
+export class Layer {
+  box = styled("div", "");
+  #frame = styled("div", FRAME, this.box);
+  #host = styled("slantwise-layer", "display: contents !important");
+  #css = "";
+
+  constructor() {
     // Inert text is out of reach of the pointer, of screen readers and of window.find().
-    this.box.inert = true;
-    this.box.popover = "manual";
-    this.#host.attachShadow({ mode: "closed" }).append(this.box);
+    this.#frame.inert = true;
+    this.#frame.popover = "manual";
+    this.#host.attachShadow({ mode: "closed" }).append(this.#frame);
   }
 
   /**
    * Puts the box in the top layer, above any dialog that is open now.
+   * @param {string} css The box's style.
    * @param {number} zoom The CSS zoom that its contents should have.
+   * @returns {boolean} Whether its style has changed.
    */
-  open(zoom) {
-    this.box.style.zoom = String(zoom / document.documentElement.currentCSSZoom);
-    if (this.box.matches(":popover-open")) return;
-    document.documentElement.append(this.#host);
-    this.box.showPopover();
+  open(css, zoom) {
+    if (!this.#host.isConnected) {
+      document.documentElement.append(this.#host);
+      this.#frame.showPopover();
+    }
+    const ownZoom = zoom / document.documentElement.currentCSSZoom;
+    const whole = `position: absolute; zoom: ${ownZoom}; ${css}`;
+    if (whole === this.#css) return false;
+    this.box.style.cssText = this.#css = whole;
+    return true;
   }
 
   close() {

@@ -26,31 +26,53 @@
     handle = await main.start({ formerPasswords, stopped: signal, missed: () => missed });
   };
 
+  // Runs only when some element's `type` changes, as it does under a "show password" button.
+  const reveals = new MutationObserver((changes) => {
+    for (const { target, oldValue } of changes) {
+      if (oldValue?.toLowerCase() === "password") formerPasswords.add(target);
+    }
+  });
+  const TYPE_CHANGES = { subtree: true, attributeFilter: ["type"], attributeOldValue: true };
+
+  /** @param {Event} event */
+  const watchForReveals = (event) => {
+    for (const node of event.composedPath()) {
+      if (node instanceof ShadowRoot) reveals.observe(node, TYPE_CHANGES);
+      if (node instanceof HTMLInputElement && node.type === "password") formerPasswords.add(node);
+    }
+  };
+
+  /** @param {Event} event */
+  const isInField = (event) => {
+    const [target] = event.composedPath();
+    // In a closed shadow root a field shows itself only by its edits.
+    return (
+      event.type === "beforeinput" || (target instanceof Element && target.matches(":read-write"))
+    );
+  };
+
   /** @param {Event} event */
   const onEvent = (event) => {
     // An update or removal of the extension leaves this copy behind, cut off.
     if (!chrome.runtime?.id) return listeners.abort();
-    const [target] = event.composedPath();
-    if (target instanceof HTMLInputElement && target.type === "password") {
-      formerPasswords.add(target);
-    }
     if (handle) return handle(event);
-    if (event.type === "keyup" || !(target instanceof Element)) return;
-    if (!missed && !target.matches(":read-write")) return;
+    if (event.type === "keyup" || !(missed || isInField(event))) return;
     if (!missed) start().catch(() => listeners.abort());
     missed = event;
   };
 
-  for (const type of ["focusin", "keydown", "keyup", "beforeinput"]) {
-    addEventListener(type, onEvent, { capture: true, signal });
-  }
-
-  // Runs only when some element's `type` changes, as it does under a "show password" button.
-  new MutationObserver((changes) => {
-    for (const { target, oldValue } of changes) {
-      if (oldValue?.toLowerCase() === "password") formerPasswords.add(target);
+  const listen = () => {
+    const options = { capture: true, signal };
+    for (const type of ["pointerdown", "focusin"]) addEventListener(type, watchForReveals, options);
+    for (const type of ["focusin", "keydown", "keyup", "beforeinput"]) {
+      addEventListener(type, onEvent, options);
     }
-  }).observe(document, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+  };
+
+  listen();
+  reveals.observe(document, TYPE_CHANGES);
+  // document.open(), with which some editors fill their frame, erases the listeners.
+  new MutationObserver(listen).observe(document, { childList: true });
 
   const greetStartPage = async () => {
     if (!document.documentElement?.hasAttribute("data-slantwise-start")) return;

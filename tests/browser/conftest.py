@@ -1,11 +1,13 @@
-"""One browser, paired with the scripted server, serves most tests. Each test gets a new tab."""
+"""One Chromium and one Firefox, both paired with the scripted server, serve most tests."""
 
 import shutil
+import subprocess
 
 import pytest
 from playwright.sync_api import sync_playwright
 
 from .driver import FIELDS, Extension, Site, Writer, launch
+from .firefox import launch_firefox
 from .scripted_server import REPOSITORY, ScriptedServer
 
 
@@ -78,10 +80,47 @@ def visit(extension, site):
     assert [error for writer in writers for error in writer.errors] == []
 
 
+@pytest.fixture(scope="package")
+def firefox(add_on, shared_server, tmp_path_factory):
+    with launch_firefox(tmp_path_factory.mktemp("firefox"), add_on) as running:
+        running.pair(shared_server.pair_link())
+        yield running
+
+
+@pytest.fixture
+def visit_in_firefox(firefox, site, server):
+    yield lambda body, **options: firefox.open(site.publish(body, **options))
+    # The page is left now, so that it asks nothing during the next test.
+    assert firefox.open("about:blank").errors == []
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def visit_each(request):
+    """`visit`, in each browser in turn."""
+    return request.getfixturevalue("visit" if request.param == "chromium" else "visit_in_firefox")
+
+
+@pytest.fixture(scope="package")
+def editor_bundles(site, tmp_path_factory):
+    """Serves each page of editors/ with the packages that it imports."""
+    folder, packages = tmp_path_factory.mktemp("editors"), REPOSITORY / "node_modules"
+    pages = (REPOSITORY / "tests/browser/editors").glob("*.js")
+    options = ["--bundle", "--minify", "--format=esm", "--define:global=window", "--log-level=error"]
+    esbuild = shutil.which("esbuild", path=packages / ".bin")
+    subprocess.run([esbuild, *pages, *options, f"--outdir={folder}"], check=True)
+    site.folders |= {"editors": folder, "packages": packages}
+
+
 @pytest.fixture(params=FIELDS)
 def writer(request, visit):
     """A writer at each kind of field in turn."""
     return visit(FIELDS[request.param])
+
+
+@pytest.fixture(params=["textarea", "contenteditable"])
+def each_writer(request, visit_each):
+    """A writer in each browser, at a form control and at an editable element."""
+    return visit_each(FIELDS[request.param])
 
 
 @pytest.fixture

@@ -1,19 +1,18 @@
 """Drives Chromium and the extension the way a writer would, and sees what a writer would see."""
 
+import base64
 import os
 import shutil
 import time
-from contextlib import contextmanager
 from pathlib import Path
 
-from flask import Flask
+from flask import Flask, send_from_directory
 from playwright.sync_api import BrowserContext, Page, Playwright, expect
 
 from .scripted_server import Served
+from .writer import DESCRIBE_LAYER, PATIENCE, PHRASE, TYPED, AnyWriter, await_value
 
-PATIENCE = 20
-TYPED = "Thank you very mu"
-PHRASE = "ch for your kind help"
+__all__ = ["FIELDS", "PHRASE", "TYPED", "Extension", "Site", "Writer", "launch", "until"]
 
 FIELDS = {
     "textarea": "<textarea id=field rows=4></textarea>",
@@ -27,21 +26,6 @@ PAGE = """<!doctype html><meta charset=utf-8><title>Test page</title>
   div#field { min-height: 90px }
 </style>
 <body>%s<button id=next>Send</button>"""
-
-DESCRIBE_LAYER = """function () {
-  const words = [...this.querySelectorAll(".word")];
-  if (!words.length) return null;
-  const range = new Range();
-  range.setStart(words[0].firstChild, 0);
-  range.setEnd(words[0].firstChild, 1);
-  return {
-    text: words.map((word) => word.textContent).join(""),
-    mark: this.querySelector(".bias")?.textContent ?? null,
-    color: getComputedStyle(words[0]).color,
-    first: [...range.getClientRects()].at(-1).toJSON(),
-    boxes: words.map((word) => [...word.getClientRects()].at(-1).toJSON()),
-  };
-}"""
 
 expect.set_options(timeout=PATIENCE * 1000)
 
@@ -70,20 +54,22 @@ def launch(playwright: Playwright, profile: Path, extension: Path | None, **opti
 
 def until(page: Page, look, wanted=True):
     """Waits until `look()` gives `wanted`, for conditions that Playwright cannot see."""
-    deadline = time.monotonic() + PATIENCE
-    while (seen := look()) != wanted:
-        assert time.monotonic() < deadline, f"expected {wanted!r}, still {seen!r}"
-        page.wait_for_timeout(15)
+    await_value(look, wanted, lambda: page.wait_for_timeout(15))
 
 
 class Site(Served):
-    """Serves a test's HTML under any *.test host name."""
+    """Serves a test's HTML under any *.test host name, and the folders that it needs."""
 
     def __init__(self):
+        self.folders = {}
         self._pages = []
         app = Flask(__name__)
         app.get("/<int:number>", endpoint="page")(lambda number: self._pages[number])
+        app.get("/<folder>/<path:name>")(self._file)
         super().__init__(app)
+
+    def _file(self, folder: str, name: str):
+        return send_from_directory(self.folders[folder], name, max_age=3600)
 
     def publish(self, body: str, host="writing.test", headers=None) -> str:
         self._pages.append((PAGE % body, headers or {}))
@@ -133,41 +119,60 @@ class Extension:
         return popup
 
 
-class Writer:
-    """Someone at the keyboard of one tab."""
-
+class Writer(AnyWriter):
     def __init__(self, page: Page, selector="#field"):
         self.page = page
+        self.frame = page.main_frame
         self.field = page.locator(selector)
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(error))
         self.devtools = page.context.new_cdp_session(page)
 
-    def enter_frame(self, selector="iframe", own_process=False):
-        frame = self.page.locator(selector).element_handle().content_frame()
-        self.field = frame.locator("#field")
-        self.field.wait_for()
-        if own_process:
-            self.devtools = self.page.context.new_cdp_session(frame)
+    def enter_frame(self, selector="iframe"):
+        self.frame = self.page.locator(selector).element_handle().content_frame()
+        self.field = self.frame.locator("#field")
+        self.frame.wait_for_load_state()
+        # Another site's frame runs in a process of its own.
+        if not self.frame.evaluate("frameElement !== null"):
+            self.devtools = self.page.context.new_cdp_session(self.frame)
 
-    def type(self, text: str):
+    def run(self, script):
+        return self.frame.evaluate(script)
+
+    def on_field(self, function):
+        # A page may name a field that no selector finds.
+        return super().on_field(function) if self.run("!!window.field") else self.field.evaluate(function)
+
+    def type(self, text):
         self.page.keyboard.type(text)
 
-    def press(self, *keys: str):
+    def type_at_once(self, text):
+        self.page.keyboard.insert_text(text)
+
+    def press(self, *keys):
         for key in keys:
             self.page.keyboard.press(key)
 
-    def begin(self, text=TYPED, seeing: str | None = PHRASE):
-        """Enters `text` at the end of the field, the last letter by its key."""
-        self.field.focus()
-        self.press("Control+End")
-        self.page.keyboard.insert_text(text[:-1])
-        self.type(text[-1])
-        if seeing:
-            self.sees(seeing)
+    def press_tab_twice_quickly(self, seconds_apart=0.03):
+        """The keys carry their own times, which a busy machine cannot stretch."""
+        now = time.time()
+        for timestamp in (now, now + seconds_apart):
+            for kind in ("rawKeyDown", "keyUp"):
+                key = {"type": kind, "key": "Tab", "windowsVirtualKeyCode": 9}
+                self.devtools.send("Input.dispatchKeyEvent", key | {"timestamp": timestamp})
 
-    def ghost(self) -> dict | None:
-        """The drawn suggestion. Only the debugger can see into its closed shadow root."""
+    def compose(self, draft):
+        composition = {"text": draft, "selectionStart": len(draft), "selectionEnd": len(draft)}
+        self.devtools.send("Input.imeSetComposition", composition)
+
+    def screenshot(self):
+        picture = self.devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})
+        return base64.b64decode(picture["data"])
+
+    def pause(self):
+        self.page.wait_for_timeout(15)
+
+    def ghost(self):
         send = self.devtools.send
         for host in _layers(send("DOM.getDocument", {"depth": -1, "pierce": True})["root"]):
             root = {"backendNodeId": host["shadowRoots"][0]["backendNodeId"]}
@@ -176,51 +181,6 @@ class Writer:
             if ghost := send("Runtime.callFunctionOn", call)["result"].get("value"):
                 return ghost
         return None
-
-    def suggestion(self) -> str:
-        return (self.ghost() or {"text": ""})["text"]
-
-    def sees(self, suggestion: str):
-        until(self.page, self.suggestion, suggestion)
-
-    def text(self) -> str:
-        return self.field.evaluate("(field) => field.value ?? field.innerText").replace("\xa0", " ")
-
-    def has(self, text: str):
-        until(self.page, self.text, text)
-
-    def next_frames(self):
-        self.page.evaluate(
-            "() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
-        )
-
-    def tab_moves_on(self):
-        """Asserts that Tab is the page's: the focus leaves, and the text stays."""
-        text = self.text()
-        self.press("Tab")
-        expect(self.field).not_to_be_focused()
-        assert self.text() == text
-
-    @contextmanager
-    def sending_nothing(self, server):
-        """Asserts it with a field that does send: first to see that the extension is awake, and
-        afterwards to see that nothing else is still on its way."""
-        self._write_as_witness()
-        server.reset()
-        yield
-        self._write_as_witness()
-        assert set(server.texts) == {f"Witness: {TYPED}"}
-
-    def _write_as_witness(self):
-        self.page.evaluate("""() => {
-          const witness = document.createElement("textarea");
-          witness.className = "wide";
-          document.body.append(witness);
-          witness.focus();
-        }""")
-        self.page.keyboard.insert_text(f"Witness: {TYPED}")
-        self.sees(PHRASE)
-        self.page.evaluate("document.activeElement.remove()")
 
 
 def _layers(node: dict):

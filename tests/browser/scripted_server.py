@@ -140,7 +140,8 @@ class ScriptedServer(Served):
 
     def _pair(self):
         code = request.json["code"]
-        if code not in self._codes or not request.origin.startswith("chrome-extension://"):
+        from_extension = request.origin.startswith(("chrome-extension://", "moz-extension://"))
+        if code not in self._codes or not from_extension:
             return {"error": "Unknown code."}, 401
         self._codes.remove(code)
         return {"token": self.token}

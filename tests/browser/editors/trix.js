@@ -1,0 +1,13 @@
+import "trix/dist/trix.css";
+import "trix";
+
+export async function mount(host) {
+  const ready = new Promise((done) => host.addEventListener("trix-initialize", done));
+  const field = host.appendChild(document.createElement("trix-editor"));
+  await ready;
+  return {
+    field,
+    text: () => field.editor.getDocument().toString().slice(0, -1),
+    html: () => field.value,
+  };
+}
