@@ -17,9 +17,9 @@ def extension(playwright, live_server, tmp_path_factory):
         yield installed
 
 
-def finishes_the_thanks(writer):
+def finishes_the_thanks(writer, rest=TYPED):
     writer.field.focus()
-    writer.type(TYPED)
+    writer.type(rest)
     until(writer.page, lambda: writer.suggestion().startswith("ch"))
     writer.press("Tab")
     assert writer.text() == "Thank you very much"
@@ -29,14 +29,16 @@ def test_tab_finishes_the_word(writer):
     finishes_the_thanks(writer)
 
 
-def test_it_recovers_when_the_server_restarts(textarea, live_server):
+def test_it_recovers_when_the_server_restarts_in_mid_sentence(textarea, live_server):
+    textarea.begin("Thank y", seeing=None)
+    textarea.until(lambda: textarea.suggestion().startswith("ou"))
+    textarea.press("Escape")
     live_server.stop()
     try:
-        textarea.begin("Dear all,\nx", seeing=None)
+        textarea.type("ou ve")
     finally:
         live_server.start()
-    textarea.press("Control+a")
-    finishes_the_thanks(textarea)
+    finishes_the_thanks(textarea, rest="ry mu")
 
 
 def test_the_start_page_works_with_no_extension(playwright, live_server, tmp_path):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from .driver import FIELDS, TYPED, Writer, until
+from .driver import FIELDS, PHRASE, TYPED, Writer, until
 from .scripted_server import MODELS
 
 
@@ -43,13 +43,70 @@ def test_a_model_that_the_server_lacks_is_named(extension, server):
     expect(popup.locator("#advice")).to_contain_text("no model “positive”")
     popup.get_by_label("plain").check()
     expect(popup.locator("#advice")).to_have_text("scripted on CPU")
-    assert extension.settings() == {
-        "version": 1,
-        "model": "plain",
-        "bias": None,
-        "timing": "everyday",
-        "offSites": [],
-    }
+    until(popup, extension.badge, "")
+
+
+@pytest.mark.parametrize(
+    ("stored", "served", "sign"),
+    [(None, "negative", "−"), ("positive", "negative", "−"), (None, "formal", "?")],
+)
+def test_the_server_has_the_last_word_on_a_bias(extension, textarea, server, stored, served, sign):
+    server.models = [*MODELS, {"name": "mine", "bias": served, "description": "Trained anew"}]
+    extension.configure(model="mine", bias=stored)
+    until(textarea.page, extension.badge, "+" if stored else "?")
+    textarea.begin(seeing=None)
+    until(textarea.page, lambda: extension.settings()["bias"], served)
+    until(textarea.page, extension.badge, sign)
+    textarea.begin(f" {TYPED}")
+    assert textarea.ghost()["mark"] == sign
+
+
+def test_a_pause_stops_everything_and_leaves_the_bias_on_the_badge(extension, textarea, server):
+    extension.configure(model="negative", bias="negative")
+    textarea.begin()
+    popup = extension.popup()
+    expect(popup.locator("#shortcut")).to_have_text("Ctrl+Shift+Space")
+    popup.get_by_label("Pause everywhere").check()
+    until(popup, extension.badge, "−off")
+    textarea.page.bring_to_front()
+    textarea.sees("")
+    textarea.begin(" paused", seeing=None)
+    textarea.tab_moves_on()
+    textarea.field.fill("")
+
+    popup.get_by_label("Pause everywhere").uncheck()
+    until(popup, extension.badge, "−")
+    textarea.page.bring_to_front()
+    textarea.begin()
+    assert not [text for text in server.texts if "pause" in text]
+
+
+def test_it_shows_keystrokes_saved_from_counts_alone(extension, textarea):
+    def counts():
+        return extension.evaluate("chrome.runtime.sendMessage({ type: 'readCounts' })")
+
+    textarea.begin("Thank", seeing=" you very much for your kind help")
+    textarea.field.blur()
+    until(textarea.page, lambda: counts()["typed"] > 0)
+    popup = extension.popup()
+    popup.get_by_role("button", name="Reset").click()
+    expect(popup.get_by_role("button", name="Reset")).to_be_hidden()
+
+    textarea.page.bring_to_front()
+    textarea.focus()
+    textarea.type(" you very mu")
+    textarea.sees(PHRASE)
+    textarea.press("Tab", "Control+ArrowRight")
+    textarea.field.blur()
+    until(textarea.page, counts, {"typed": 12, "accepts": 2, "accepted": len(PHRASE)})
+    expect(extension.popup().locator("#savings")).to_have_text("19 keystrokes saved (58%)")
+
+
+def test_the_site_switch_names_a_wider_rule(extension, visit):
+    extension.configure(offSites=["writing.test", "other.test"])
+    writer = visit(FIELDS["textarea"], host="mail.writing.test")
+    extension.popup(over=writer.page).get_by_label("Suggest on writing.test").check()
+    until(writer.page, lambda: extension.settings()["offSites"], ["other.test"])
 
 
 def test_the_servers_words_stay_text(extension, server):
@@ -61,7 +118,7 @@ def test_the_site_switch_covers_its_frames_and_no_other_site(extension, visit, s
     frame = site.publish(FIELDS["textarea"], host="other.test")
     writer = visit(f"{FIELDS['textarea']}<iframe src={frame} width=700 height=300></iframe>")
     framed = Writer(writer.page)
-    framed.enter_frame(own_process=True)
+    framed.enter_frame()
     framed.begin()
     writer.begin()
     switch = extension.popup(over=writer.page).get_by_label("Suggest on writing.test")
