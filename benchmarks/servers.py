@@ -15,6 +15,7 @@ START_SECONDS = 300
 
 class Server:
     def __init__(self, port: int) -> None:
+        self.port = port
         self._connection = HTTPConnection("127.0.0.1", port)
 
     def post(self, path: str, body: dict[str, Any], token: str = "") -> tuple[float, Any]:

@@ -184,8 +184,11 @@ export class Assistant {
 
   /** The text or the caret may have changed. Only the writer's own typing brings a suggestion. */
   #sync() {
-    if (this.#beforeEdit !== null) this.#reconcile();
-    if (this.#suggester.suggestion || this.#shown.length > 0) this.#follower.redrawSoon();
+    const expected = this.#beforeEdit !== null;
+    if (!expected && !this.#suggester.text) return;
+    this.#reconcile();
+    const drawsAnything = this.#suggester.suggestion || this.#shown.length > 0;
+    if (expected && drawsAnything) this.#follower.redrawSoon();
   }
 
   #reconcile() {
@@ -213,12 +216,12 @@ export class Assistant {
    */
   #draw(afresh) {
     if (!this.#active) return null;
-    const { display, field } = this.#active;
+    const { display } = this.#active;
     if (afresh) display.refresh();
     const reading = this.#reconcile();
     const { words, bias } = this.#suggester;
     this.#setShown(reading ? display.show(words, bias, reading) : display.hide());
-    if (words.length > 0) this.#follower.follow(field.element);
+    if (words.length > 0) this.#follower.follow(() => display.hasMoved());
     return reading;
   }
 }

@@ -13,12 +13,16 @@ import { plainSpaces, steadyContext } from "./text.js";
 
 /** Judging a field is slow, so within a run of typing the verdict stands for this long. */
 const VERDICT_MS = 1000;
+/** After a pause of this length, nothing that was measured before it is relied on. */
+const PAUSE_MS = 1000;
 
 export class Attachment {
   #listeners = new AbortController();
   #markup = new MutationObserver(() => this.doubt());
+  #pageSize;
   #judgedAt = performance.now();
-  #context = "";
+  #readAt = performance.now();
+  #last = { tail: "", context: "", sent: "" };
 
   /**
    * @param {import("./field.js").Field} field
@@ -44,6 +48,9 @@ export class Attachment {
       target.addEventListener("blur", () => queueMicrotask(left), options);
     }
     this.#markup.observe(field.element, { attributes: true });
+    // Most layout shifts change the size of the page.
+    this.#pageSize = new ResizeObserver(() => this.display.hasMoved() && moved());
+    this.#pageSize.observe(document.documentElement);
   }
 
   /** Whether the field can still be taken to be one that may be read. */
@@ -61,15 +68,22 @@ export class Attachment {
 
   /** What the field holds, with the text as it is sent. */
   read() {
+    const now = performance.now();
+    if (now - this.#readAt > PAUSE_MS) this.display.refresh();
+    this.#readAt = now;
     const reading = this.field.read();
     if (!reading) return null;
-    this.#context = steadyContext(reading.text, this.#context);
-    return { ...reading, text: plainSpaces(this.#context) };
+    if (reading.text !== this.#last.tail) {
+      const context = steadyContext(reading.text, this.#last.context);
+      this.#last = { tail: reading.text, context, sent: plainSpaces(context) };
+    }
+    return { ...reading, text: this.#last.sent };
   }
 
   end() {
     this.#listeners.abort();
     this.#markup.disconnect();
+    this.#pageSize.disconnect();
     this.display.close();
   }
 }

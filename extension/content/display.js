@@ -3,6 +3,14 @@
 import { Clearance } from "./clearance.js";
 import { Ghost } from "./ghost.js";
 
+/**
+ * @typedef {object} Drawing
+ * @property {string[]} words
+ * @property {string} text What they follow.
+ * @property {import("./field.js").Caret} caret
+ * @property {string} located The text for which `caret` was measured.
+ */
+
 /** Editors that colour text in a layer of their own make the field's text transparent. */
 const TRANSPARENT = /^rgba\(.*, 0\)$/;
 
@@ -11,6 +19,10 @@ export class Display {
   #clearance;
   /** @type {Ghost | null} */
   #ghost = null;
+  /** Where the field stood at the last drawing. */
+  #place = { across: "", down: "" };
+  /** @type {Drawing | null} */
+  #drawn = null;
 
   /** @param {import("./field.js").Field} field */
   constructor(field) {
@@ -24,33 +36,43 @@ export class Display {
    * @param {import("./field.js").Reading} reading
    * @returns {string[]} The words that the writer can now see.
    */
-  show(words, bias, { room, atEnd }) {
-    let length = 0;
-    const allowed = words.filter((word) => {
-      length += word.length;
-      return length <= room;
-    });
-    const caret = allowed.length > 0 ? this.#field.locateCaret() : null;
+  show(words, bias, reading) {
+    if (words.length === 0) return this.hide();
+    this.#notePlace();
+    if (this.#followsTyping(words, reading.text)) return words;
+    // A phrase that joins its word finds the caret where it was.
+    const known = this.#drawn?.located === reading.text ? this.#drawn.caret : null;
+    const caret = known ?? this.#field.locateCaret();
     const legible = caret?.look.leftToRight && !TRANSPARENT.test(caret.look.color);
-    if (!legible || this.#clearance.pageIsSuggesting(caret)) return this.hide();
+    const allowed = within(reading.room, words);
+    if (!legible || !allowed.length || this.#clearance.pageIsSuggesting(caret)) return this.hide();
     this.#ghost ??= new Ghost();
     const count = this.#ghost.show(allowed, bias, {
       caret,
       // A second line would cover whatever the writer has below.
-      mayWrap: caret.look.wraps && atEnd,
+      mayWrap: caret.look.wraps && reading.atEnd,
       isOpen: (box) => this.#clearance.isOpen(box, caret.line),
     });
-    return allowed.slice(0, count);
+    const { text } = reading;
+    this.#drawn = { words: allowed.slice(0, count), text, caret, located: text };
+    return this.#drawn.words;
   }
 
   /** @returns {string[]} */
   hide() {
+    this.#drawn = null;
     this.#ghost?.hide();
     return [];
   }
 
+  hasMoved() {
+    const { across, down } = placeOf(this.#field.element);
+    return across !== this.#place.across || down !== this.#place.down;
+  }
+
   /** Forgets what has been measured. */
   refresh() {
+    this.#drawn = null;
     this.#field.refresh();
     this.#clearance.refresh();
   }
@@ -59,4 +81,44 @@ export class Display {
     this.#ghost?.close();
     this.#field.close();
   }
+
+  #notePlace() {
+    const place = placeOf(this.#field.element);
+    if (place.across !== this.#place.across) this.refresh();
+    if (place.down !== this.#place.down) this.#drawn = null;
+    this.#place = place;
+  }
+
+  /**
+   * A letter typed through the suggestion lands where it was shown, so nothing need be measured.
+   * @param {string[]} words
+   * @param {string} text
+   */
+  #followsTyping(words, text) {
+    const drawn = this.#drawn;
+    if (!drawn?.caret.look.wraps || text.length !== drawn.text.length + 1) return false;
+    const letter = text.slice(-1);
+    if (drawn.words.join("") !== letter + words.join("")) return false;
+    if (this.#clearance.pageIsSuggesting(drawn.caret)) return false;
+    this.#ghost?.advance(letter, words);
+    this.#drawn = { ...drawn, text, words };
+    return true;
+  }
+}
+
+/**
+ * @param {number} room In characters.
+ * @param {string[]} words
+ */
+function within(room, words) {
+  return words.filter((_, index) => words.slice(0, index + 1).join("").length <= room);
+}
+
+/** @param {HTMLElement} element */
+function placeOf(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return {
+    across: [x, width, element.currentCSSZoom].join(),
+    down: [y, height, element.scrollTop, element.scrollLeft].join(),
+  };
 }

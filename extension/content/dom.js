@@ -15,7 +15,8 @@ export function focusedElement() {
  * @param {HTMLElement & {openOrClosedShadowRoot?: ShadowRoot | null}} element
  */
 function shadowRootOf(element) {
-  return element.openOrClosedShadowRoot ?? chrome.dom?.openOrClosedShadowRoot(element);
+  const { dom } = chrome;
+  return element.openOrClosedShadowRoot ?? dom?.openOrClosedShadowRoot(element);
 }
 
 /**

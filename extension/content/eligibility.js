@@ -1,7 +1,8 @@
 /** May this field be read? Decided from its markup alone, never from its value. */
 
-import { isInside, isTextControl } from "./dom.js";
+import { isInside, isTextControl, rootOf } from "./dom.js";
 import { hintsForbid } from "./hints.js";
+import { mayHoldSecret } from "./secrets.js";
 
 const MIN_INPUT_WIDTH = 300;
 const MIN_INPUT_LENGTH = 40;
@@ -11,20 +12,31 @@ const MIN_TEXTAREA_WIDTH = 40;
 const LEFT_ALONE = [
   "[data-slantwise=off]",
   "search, [role=search]",
-  ".cm-editor, .CodeMirror, .monaco-editor, .ace_editor, .xterm",
+  "pre, code, [role=code], .cm-editor, .CodeMirror, .monaco-editor, .ace_editor, .xterm",
 ].join();
 const HAS_OWN_COMPLETIONS =
   "[role=searchbox], [aria-autocomplete=inline], [aria-autocomplete=both], input[list], input[role=combobox]";
-const HINT_ATTRIBUTES = ["name", "id", "aria-label", "placeholder", "aria-placeholder", "title"];
+const TYPED_VERBATIM =
+  "[contenteditable], [wrap=off], [autocapitalize=off], [autocapitalize=none], [autocorrect=off]";
+const HINT_ATTRIBUTES = [
+  "name",
+  "id",
+  "label",
+  "aria-label",
+  "placeholder",
+  "aria-placeholder",
+  "title",
+];
 
 /** @param {HTMLElement} element */
 export function mayRead(element) {
   return (
     takesProse(element) &&
-    !isMasked(element) &&
-    !asksForData(element) &&
     !element.matches(HAS_OWN_COMPLETIONS) &&
     !isInside(element, LEFT_ALONE) &&
+    !looksLikeCodeEditor(element) &&
+    !mayHoldSecret(element) &&
+    !withHosts(element).some(asksForData) &&
     !hintsForbid(hintsOf(element), { oneLine: element instanceof HTMLInputElement })
   );
 }
@@ -42,20 +54,39 @@ function takesProse(element) {
   );
 }
 
-/** @param {HTMLElement} element */
-function isMasked(element) {
-  return /disc|circle|square/.test(
-    getComputedStyle(element).getPropertyValue("-webkit-text-security"),
+/**
+ * No one sign is enough: chat boxes switch spelling off, and a bare textarea is monospaced.
+ * @param {HTMLElement} element
+ */
+function looksLikeCodeEditor(element) {
+  return (
+    element.matches(`[spellcheck=false]:is(${TYPED_VERBATIM})`) &&
+    /mono|courier|consolas/i.test(getComputedStyle(element).fontFamily)
   );
 }
 
 /**
+ * A web component carries the attributes that describe the input inside it.
+ * @param {Element} element
+ * @returns {Element[]}
+ */
+function withHosts(element) {
+  const root = rootOf(element);
+  return root instanceof ShadowRoot ? [element, root.host] : [element];
+}
+
+/**
  * Every `autocomplete` token but "on" and "off" names personal data or a secret.
- * @param {HTMLElement} element
+ * @param {Element} element
  */
 function asksForData(element) {
-  const autocomplete = element.getAttribute("autocomplete")?.trim().toLowerCase() ?? "";
-  return !["", "on", "off"].includes(autocomplete) || !["", "text"].includes(element.inputMode);
+  /** @param {string} name */
+  const setting = (name) => element.getAttribute(name)?.trim().toLowerCase() ?? "";
+  return (
+    !["", "on", "off"].includes(setting("autocomplete")) ||
+    !["", "text"].includes(setting("inputmode")) ||
+    setting("type") === "password"
+  );
 }
 
 /** @param {HTMLElement} element */
@@ -65,7 +96,9 @@ function hintsOf(element) {
     ...(element.ariaLabelledByElements ?? []),
   ];
   return [
-    ...HINT_ATTRIBUTES.map((name) => element.getAttribute(name) ?? ""),
+    ...withHosts(element).flatMap((owner) =>
+      HINT_ATTRIBUTES.map((name) => owner.getAttribute(name) ?? ""),
+    ),
     ...labels.filter((label) => label !== element).map((label) => label.textContent.slice(0, 200)),
   ];
 }

@@ -1,12 +1,11 @@
 /**
  * Keeps a drawing on its field through changes that fire no event, such as a layout shift or a
- * menu that opens. It glances at the field's place often, at every frame while that moves, and has
- * everything measured afresh when the writer pauses.
+ * menu that opens. Each key draws anyway, so the watch begins when the writer pauses: everything
+ * is measured afresh now and then, and in between it glances at the field's place.
  */
 
+const PAUSE_MS = 250;
 const GLANCE_MS = 100;
-const STILL_AFTER_MS = 300;
-const FIRST_SURVEY_MS = 300;
 const MAX_SURVEY_GAP_MS = 2000;
 
 export class Follower {
@@ -27,25 +26,27 @@ export class Follower {
   redrawSoon(afresh = false) {
     this.#afresh ||= afresh;
     this.#changedAt = performance.now();
-    this.#next(() => this.#redrawNow(), true);
+    this.#after(0, () => this.#redrawNow());
   }
 
-  /** @param {HTMLElement} element What has just been drawn on. */
-  follow(element) {
-    const place = placeOf(element);
+  /**
+   * @param {() => boolean} hasMoved Whether the field has, since the drawing that was just made.
+   */
+  follow(hasMoved) {
     const drawnAt = performance.now();
     const rested = drawnAt - this.#changedAt;
-    const surveyAt = drawnAt + Math.min(Math.max(rested, FIRST_SURVEY_MS), MAX_SURVEY_GAP_MS);
-    const glanceLater = () =>
-      this.#next(glance, performance.now() - this.#movedAt < STILL_AFTER_MS);
+    const surveyAt = drawnAt + Math.min(Math.max(rested, PAUSE_MS), MAX_SURVEY_GAP_MS);
+    /** @param {number} wait While the field is on the move, it is every frame. */
+    const glanceIn = (wait) =>
+      this.#after(performance.now() - this.#movedAt < PAUSE_MS ? 0 : wait, glance);
     const glance = () => {
       const now = performance.now();
-      if (placeOf(element) !== place) this.#movedAt = this.#changedAt = now;
-      else if (now < surveyAt) return glanceLater();
+      if (hasMoved()) this.#movedAt = this.#changedAt = now;
+      else if (now < surveyAt - 1) return glanceIn(GLANCE_MS);
       this.#afresh = true;
       this.#redrawNow();
     };
-    glanceLater();
+    glanceIn(Math.max(PAUSE_MS - rested, GLANCE_MS));
   }
 
   stop() {
@@ -60,18 +61,12 @@ export class Follower {
   }
 
   /**
+   * @param {number} milliseconds Zero for the next frame.
    * @param {() => void} step
-   * @param {boolean} atNextFrame
    */
-  #next(step, atNextFrame) {
+  #after(milliseconds, step) {
     this.stop();
-    if (atNextFrame) this.#frame = requestAnimationFrame(step);
-    else this.#timer = setTimeout(step, GLANCE_MS);
+    if (milliseconds) this.#timer = setTimeout(step, milliseconds);
+    else this.#frame = requestAnimationFrame(step);
   }
-}
-
-/** @param {HTMLElement} element */
-function placeOf(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return [x, y, width, height, element.scrollLeft, element.scrollTop].join();
 }

@@ -56,6 +56,16 @@ export class Ghost {
     return count;
   }
 
+  /**
+   * Hands the first letter over to the writer's text, and leaves the rest in place.
+   * @param {string} letter
+   * @param {string[]} rest
+   */
+  advance(letter, rest) {
+    this.#lead.appendData(letter);
+    this.#write(rest, this.#bias);
+  }
+
   hide() {
     this.#write([], null);
   }

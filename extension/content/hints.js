@@ -8,7 +8,15 @@ const SECRET = anyOf(
   "cvv|cvc|csc|iban|bic|(account|routing) ?(number|no)|ssn|social security",
   "secret|(api|private|secret|access|ssh|licen[cs]e) ?(key|token)|security (question|answer)",
   "(seed|recovery) ?(phrase|words)|mnemonic",
+  "senha|wachtwoord|lösenord|hasło|heslo|salasana|passord|adgangskode",
+  "kartennummer|kontonummer|numéro de carte|número de (tarjeta|cuenta)|numero della carta",
 );
+
+/** Scripts in which `\b` finds no edges of words. */
+const SECRET_IN_OTHER_SCRIPTS = /парол|密码|密碼|验证码|パスワード|暗証番号|비밀번호|인증번호/u;
+
+const REVEAL =
+  /^(show|hide|reveal|unmask)$|\b(show|hide|reveal|toggle|view|mask)\b.*\b(pass|pin\b|secret)/;
 
 const CONTACT_OR_SEARCH = anyOf(
   "(street|postal|shipping|billing|delivery|home) ?address|^address|^q$|^search$",
@@ -46,6 +54,29 @@ function toWords(hint) {
  * @param {{oneLine: boolean}} shape
  */
 export function hintsForbid(hints, { oneLine }) {
-  const patterns = [SECRET, oneLine ? SHORT_ANSWER : CONTACT_OR_SEARCH];
-  return hints.map(toWords).some((words) => patterns.some((pattern) => pattern.test(words)));
+  return hintsAtSecret(hints) || anyMatches(hints, [oneLine ? SHORT_ANSWER : CONTACT_OR_SEARCH]);
+}
+
+/** @param {string[]} hints */
+export function hintsAtSecret(hints) {
+  return anyMatches(hints, [SECRET, SECRET_IN_OTHER_SCRIPTS]);
+}
+
+/**
+ * Whether the hints are those of a "show password" button.
+ * @param {string[]} hints
+ */
+export function hintsAtReveal(hints) {
+  return anyMatches(hints, [REVEAL]);
+}
+
+/**
+ * @param {string[]} hints
+ * @param {RegExp[]} patterns
+ */
+function anyMatches(hints, patterns) {
+  return hints
+    .filter(Boolean)
+    .map(toWords)
+    .some((words) => patterns.some((pattern) => pattern.test(words)));
 }

@@ -105,7 +105,13 @@ def editor_bundles(site, tmp_path_factory):
     """Serves each page of editors/ with the packages that it imports."""
     folder, packages = tmp_path_factory.mktemp("editors"), REPOSITORY / "node_modules"
     pages = (REPOSITORY / "tests/browser/editors").glob("*.js")
-    options = ["--bundle", "--minify", "--format=esm", "--define:global=window", "--log-level=error"]
+    options = [
+        "--bundle",
+        "--minify",
+        "--format=esm",
+        "--define:global=window",
+        "--log-level=error",
+    ]
     esbuild = shutil.which("esbuild", path=packages / ".bin")
     subprocess.run([esbuild, *pages, *options, f"--outdir={folder}"], check=True)
     site.folders |= {"editors": folder, "packages": packages}

@@ -141,7 +141,11 @@ class Writer(AnyWriter):
 
     def on_field(self, function):
         # A page may name a field that no selector finds.
-        return super().on_field(function) if self.run("!!window.field") else self.field.evaluate(function)
+        return (
+            super().on_field(function)
+            if self.run("!!window.field")
+            else self.field.evaluate(function)
+        )
 
     def type(self, text):
         self.page.keyboard.type(text)

@@ -37,10 +37,15 @@ EDITORS = {
     "React textarea": Editor("react", "textarea"),
     "React input": Editor("react", "input", one_line=True),
     "Tiptap": Editor("tiptap", saved="<p>%s</p>"),
-    "ProseMirror": Editor("prosemirror", saved='{"type":"doc","content":[{"type":"line","content":[{"type":"text","text":"%s"}]}]}'),
+    "ProseMirror": Editor(
+        "prosemirror",
+        saved='{"type":"doc","content":[{"type":"line","content":[{"type":"text","text":"%s"}]}]}',
+    ),
     "Lexical": Editor("lexical", saved='<p><span style="white-space: pre-wrap;">%s</span></p>'),
     "Slate": Editor("slate", saved='[{"children":[{"text":"%s"}]}]'),
-    "Draft.js": Editor("draft", has_stylesheet=True, saved='{"blocks":[{"text":"%s","inlineStyleRanges":[]}]}'),
+    "Draft.js": Editor(
+        "draft", has_stylesheet=True, saved='{"blocks":[{"text":"%s","inlineStyleRanges":[]}]}'
+    ),
     "Quill": Editor("quill", has_stylesheet=True, saved="<p>%s</p>"),
     "CKEditor": Editor("ckeditor", has_stylesheet=True, saved="<p>%s</p>"),
     "TinyMCE": Editor("tinymce", saved="<p>%s</p>"),

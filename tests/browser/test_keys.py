@@ -1,41 +1,16 @@
 """What each key does, with a suggestion showing and without."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
 from .driver import FIELDS, PHRASE, TYPED, until
-from .scripted_server import SENTENCE
 
 RECORD_KEYS = """<script>
-  const keys = [];
+  window.keys = [];
   for (const type of ["keydown", "keyup"]) {
     addEventListener(type, (event) => keys.push(`${type} ${event.key}`), true);
   }
 </script>"""
-
-
-def press_tab_twice(writer, seconds_apart):
-    """The keys carry their own times, which a busy machine cannot stretch."""
-    now = time.time()
-    for timestamp in (now, now + seconds_apart):
-        for kind in ("rawKeyDown", "keyUp"):
-            key = {"type": kind, "key": "Tab", "windowsVirtualKeyCode": 9, "timestamp": timestamp}
-            writer.devtools.send("Input.dispatchKeyEvent", key)
-
-
-def test_each_tab_takes_one_word_and_the_shortcut_the_rest(writer):
-    writer.begin()
-    writer.press("Tab")
-    assert writer.text() == "Thank you very much"
-    writer.press("Tab")
-    assert writer.text() == "Thank you very much for"
-    writer.sees(" your kind help")
-    writer.press("Control+ArrowRight")
-    assert writer.text() == SENTENCE
-    writer.sees("")
-    expect(writer.field).to_be_focused()
 
 
 def test_right_arrow_takes_a_word_at_the_very_end(writer):
@@ -45,9 +20,9 @@ def test_right_arrow_takes_a_word_at_the_very_end(writer):
 
 
 @pytest.mark.parametrize("kind", ["textarea", "contenteditable"])
-def test_right_arrow_moves_on_when_lines_follow(visit, kind):
-    writer = visit(FIELDS[kind])
-    writer.field.focus()
+def test_right_arrow_moves_on_when_lines_follow(visit_each, kind):
+    writer = visit_each(FIELDS[kind])
+    writer.focus()
     writer.type("\nbelow")
     writer.press("Control+Home")
     writer.type(TYPED)
@@ -91,25 +66,27 @@ def test_another_letter_ends_the_suggestion(writer):
     writer.tab_moves_on()
 
 
-def test_undo_takes_back_one_accepted_word_and_redo_restores_it(writer):
-    writer.begin()
-    writer.press("Tab", "Tab", "Control+z")
-    assert writer.text() == "Thank you very much"
-    writer.press("Control+z")
-    assert writer.text() == TYPED
-    assert writer.suggestion() == ""
-    writer.press("Control+Shift+z")
-    assert writer.text() == "Thank you very much"
-    writer.press("Backspace")
-    writer.type("k")
-    assert writer.text() == "Thank you very muck"
+def test_undo_takes_back_one_accepted_word_and_redo_restores_it(each_writer):
+    each_writer.begin()
+    each_writer.press("Tab", "Tab", "Control+z")
+    assert each_writer.text() == "Thank you very much"
+    each_writer.press("Control+z")
+    assert each_writer.text() == TYPED
+    assert each_writer.suggestion() == ""
+    each_writer.press("Control+Shift+z")
+    assert each_writer.text() == "Thank you very much"
+    each_writer.press("Backspace")
+    each_writer.type("k")
+    assert each_writer.text() == "Thank you very muck"
 
 
-def test_an_accepted_word_stays_bold(visit):
-    writer = visit("<div id=field contenteditable>Thank you <b>very</b></div>")
+def test_an_accepted_word_stays_bold(visit_each):
+    writer = visit_each("<div id=field contenteditable>Thank you <b>very</b></div>")
     writer.begin(" mu")
     writer.press("Tab")
-    assert writer.field.inner_html() == "Thank you <b>very much</b>"
+    assert writer.run("field.innerHTML") == "Thank you <b>very much</b>"
+    writer.press("Backspace", "k", "Control+z", "Control+Shift+z")
+    assert writer.run("field.innerHTML") == "Thank you <b>very muck</b>"
 
 
 def test_the_page_hears_an_accepted_word_as_input(writer):
@@ -119,16 +96,22 @@ def test_the_page_hears_an_accepted_word_as_input(writer):
     assert writer.page.evaluate("heard") == "ch"
 
 
-def test_an_editor_that_inserts_for_itself_gets_the_word_once(visit):
-    writer = visit(f"""{FIELDS["textarea"]}<script>
-      field.onbeforeinput = (event) => {{
-        event.preventDefault();
-        queueMicrotask(() => {{ field.value += event.data }});
-      }};
-    </script>""")
+def test_an_editor_that_inserts_for_itself_and_late_gets_each_word_once(visit_each):
+    writer = visit_each(FIELDS["textarea"])
     writer.begin()
-    writer.press("Tab", "Tab")
-    writer.has("Thank you very much for")
+    writer.on_field("""(field) => {
+      window.edits = [];
+      field.onbeforeinput = (event) => {
+        event.preventDefault();
+        edits.push(event.data);
+      };
+    }""")
+    writer.press_tab_twice_quickly()
+    for word in ["ch", " for"]:
+        writer.next_frames()
+        writer.until(lambda: writer.run("edits"), [word])
+        writer.run("field.value += edits.pop()")
+    writer.sees(" your kind help")
 
 
 def test_with_nothing_showing_every_key_is_the_pages(visit, server):
@@ -143,30 +126,30 @@ def test_with_nothing_showing_every_key_is_the_pages(visit, server):
     expect(writer.page.locator("#next")).to_be_focused()
 
 
-def test_shift_tab_is_always_the_pages(visit):
-    writer = visit("<button id=before>Back</button>" + FIELDS["textarea"])
+def test_shift_tab_is_always_the_pages(visit_each):
+    writer = visit_each("<button id=before>Back</button>" + FIELDS["textarea"])
     writer.begin()
     writer.press("Shift+Tab")
-    expect(writer.page.locator("#before")).to_be_focused()
+    assert writer.run("document.activeElement === before")
     assert (writer.text(), writer.suggestion()) == (TYPED, "")
 
 
-def test_two_quick_tabs_take_two_words_from_a_slow_server(writer, server):
+def test_two_quick_tabs_take_two_words_from_a_slow_server(each_writer, server):
     server.hold("phrase")
-    writer.begin(seeing="ch")
+    each_writer.begin(seeing="ch")
     server.hold()
-    press_tab_twice(writer, seconds_apart=0.03)
-    assert writer.text() == "Thank you very much"
+    each_writer.press_tab_twice_quickly()
+    assert each_writer.text() == "Thank you very much"
     server.release()
-    writer.has("Thank you very much for")
-    expect(writer.field).to_be_focused()
+    each_writer.has("Thank you very much for")
+    assert each_writer.is_focused()
 
 
 def test_a_later_tab_moves_on_though_the_server_is_slow(textarea, server):
     server.hold("phrase")
     textarea.begin(seeing="ch")
     server.hold()
-    press_tab_twice(textarea, seconds_apart=0.5)
+    textarea.press_tab_twice_quickly(seconds_apart=0.5)
     expect(textarea.page.locator("#next")).to_be_focused()
 
 
@@ -174,15 +157,15 @@ def test_typing_cancels_a_tab_that_waits_for_the_server(textarea, server):
     server.hold("phrase")
     textarea.begin(seeing="ch")
     server.hold()
-    press_tab_twice(textarea, seconds_apart=0.03)
+    textarea.press_tab_twice_quickly()
     textarea.press("Space")
     server.release()
     textarea.sees("for your kind help")
     assert textarea.text() == "Thank you very much "
 
 
-def test_enter_sends_without_the_suggestion(writer):
-    writer.field.evaluate("""(field) => {
+def test_enter_sends_without_the_suggestion(each_writer):
+    each_writer.on_field("""(field) => {
       window.sent = [];
       field.onkeydown = (event) => {
         if (event.key !== "Enter") return;
@@ -190,29 +173,29 @@ def test_enter_sends_without_the_suggestion(writer):
         sent.push(field.value ?? field.innerText);
       };
     }""")
-    writer.begin()
-    writer.press("Enter")
-    assert writer.page.evaluate("sent") == [TYPED]
-    assert writer.suggestion() == ""
+    each_writer.begin()
+    each_writer.press("Enter")
+    assert each_writer.run("sent") == [TYPED]
+    assert each_writer.suggestion() == ""
 
 
-def test_escape_closes_the_suggestion_before_the_dialog(visit):
-    writer = visit(f"<dialog>{FIELDS['textarea']}</dialog>{RECORD_KEYS}")
-    dialog = writer.page.locator("dialog")
-    dialog.evaluate("(dialog) => dialog.showModal()")
+def test_escape_closes_the_suggestion_before_the_dialog(visit_each):
+    writer = visit_each(f"<dialog id=modal>{FIELDS['textarea']}</dialog>{RECORD_KEYS}")
+    writer.run("modal.showModal()")
     writer.begin()
     writer.press("Escape")
     assert writer.suggestion() == ""
-    assert not [key for key in writer.page.evaluate("keys") if "Escape" in key]
-    expect(dialog).to_be_visible()
+    assert not [key for key in writer.run("keys") if "Escape" in key]
+    assert writer.run("modal.open")
     writer.press("Escape")
-    expect(dialog).to_be_hidden()
+    writer.until(lambda: writer.run("modal.open"), False)
 
 
-def test_a_key_made_by_the_page_accepts_nothing(textarea):
-    textarea.begin()
-    textarea.field.dispatch_event("keydown", {"key": "Tab"})
-    assert (textarea.text(), textarea.suggestion()) == (TYPED, PHRASE)
+def test_a_key_made_by_the_page_accepts_nothing(visit_each):
+    writer = visit_each(FIELDS["textarea"])
+    writer.begin()
+    writer.run("field.dispatchEvent(new KeyboardEvent('keydown', { key: 'Tab', bubbles: true }))")
+    assert (writer.text(), writer.suggestion()) == (TYPED, PHRASE)
 
 
 def test_only_words_that_fit_maxlength_are_offered(visit):
@@ -228,3 +211,11 @@ def test_a_line_break_from_the_server_is_never_typed(textarea, server):
     until(textarea.page, lambda: server.questions[-1]["kind"], "phrase")
     textarea.press("Control+ArrowRight")
     assert textarea.text() == "Thank you very much"
+
+
+def test_tab_reaches_send_after_a_finished_sentence(each_writer, server):
+    server.script = lambda text, kind: {TYPED: "ch."}.get(text, " More")
+    each_writer.begin(seeing="ch.")
+    each_writer.press("Control+ArrowRight")
+    each_writer.tab_moves_on()
+    assert each_writer.run("document.activeElement.textContent") == "Send"

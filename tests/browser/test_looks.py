@@ -2,102 +2,84 @@
 
 import pytest
 
-from .driver import FIELDS, PHRASE, TYPED, until
+from .driver import FIELDS, PHRASE, TYPED
+from .landing import assert_lands_where_shown
 
-# Form controls have no ranges to measure, so the screen itself is compared.
-MEAN_OF_NEW_INK = """async ([before, after]) => {
-  const pixels = await Promise.all([before, after].map(async (png) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.fromBase64(png)]));
-    const canvas = new OffscreenCanvas(image.width, image.height).getContext("2d");
-    canvas.drawImage(image, 0, 0);
-    return canvas.getImageData(0, 0, image.width, image.height);
-  }));
-  const sum = { x: 0, y: 0, ink: 0 };
-  for (let pixel = 0; pixel < pixels[0].data.length / 4; pixel++) {
-    const ink = Math.abs(pixels[0].data[pixel * 4 + 1] - pixels[1].data[pixel * 4 + 1]);
-    sum.x += ink * (pixel % pixels[0].width);
-    sum.y += ink * Math.floor(pixel / pixels[0].width);
-    sum.ink += ink;
-  }
-  return [sum.x / sum.ink, sum.y / sum.ink];
-}"""
 FILLER = "Some earlier words stand here and take up room. "
 LAYOUTS = {
-    "plain": "#field { font: 13.333px Arial }",
     "serif": "#field { font: italic 23px/2 serif; letter-spacing: 1px; border-width: 5px }",
     "zoom": "#field { zoom: 1.3 }",
-    "page zoom": "html { zoom: 0.8 }",
     "transform": "body { transform: translate(13px, 30px) scale(1.25); transform-origin: 0 0 }",
     "fixed": "#field { position: fixed; bottom: 20px; right: 20px; height: 70px }",
+    "dark": "#field { background: #111; color: #e6e6f0 }",
 }
 
 
-def assert_lands_where_shown(writer, server, text=TYPED):
-    def screen():
-        return writer.devtools.send("Page.captureScreenshot", {"optimizeForSpeed": True})["data"]
-
-    writer.page.add_style_tag(content="#field { caret-color: transparent }")
-    writer.field.evaluate("(field) => { field.spellcheck = false }")
-    server.script = lambda typed, kind: "ch" if typed.endswith("mu") else ""
-    writer.begin(text, seeing="ch")
-    offered, box = screen(), writer.ghost()["boxes"][0]
-    writer.press("Tab")
-    writer.sees("")
-    accepted = screen()
-    server.script = lambda typed, kind: ""
-    writer.press("Backspace", "Backspace")
-    bare = screen()
-    shown, landed = (writer.page.evaluate(MEAN_OF_NEW_INK, [bare, s]) for s in (offered, accepted))
-    assert box["left"] < shown[0] < box["right"], "something else changed on the screen"
-    assert shown == pytest.approx(landed, abs=1)
+def open_styled(visit, kind, css):
+    writer = visit(f"{FIELDS[kind]}<style>{css}</style>")
+    writer.focus()
+    return writer
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
-def test_a_suggestion_is_within_a_pixel_of_where_it_lands(writer, server, layout):
-    writer.page.add_style_tag(content=LAYOUTS[layout])
-    assert_lands_where_shown(writer, server)
+@pytest.mark.parametrize("kind", FIELDS)
+def test_a_suggestion_is_legible_and_within_a_pixel_of_where_it_lands(visit_each, server, kind):
+    writer = visit_each(f"{FIELDS[kind]}<style id=layout></style>")
+    for css in LAYOUTS.values():
+        writer.run(
+            f"layout.textContent = {css!r}, field.blur(), field.value = field.innerText = ''"
+        )
+        writer.focus()
+        assert_lands_where_shown(writer, server)
 
 
-@pytest.mark.parametrize("kind", ["textarea", "contenteditable"])
-def test_also_in_a_wrapped_and_scrolled_field(visit, server, kind):
-    writer = visit(f"{FIELDS[kind]}<style>#field {{ height: 90px; overflow: auto }}</style>")
-    assert_lands_where_shown(writer, server, f"{FILLER * 9}\n{FILLER * 4}{TYPED}")
-    assert writer.field.evaluate("(field) => field.scrollTop") > 0
+def test_also_after_a_letter_that_kerns(visit_each, server):
+    writer = open_styled(visit_each, "textarea", "#field { font: 40px 'Liberation Serif' }")
+    assert_lands_where_shown(writer, server, "Dear T", "om")
 
 
-def test_also_in_a_modal_dialog(visit, server):
-    writer = visit(f"<dialog>{FIELDS['textarea']}</dialog>")
-    writer.page.evaluate("document.querySelector('dialog').showModal()")
-    assert_lands_where_shown(writer, server)
+@pytest.mark.parametrize("gap", [" ", "\n"], ids=["one paragraph", "many"])
+def test_also_at_the_end_of_a_long_textarea(visit_each, server, gap):
+    writer = open_styled(visit_each, "textarea", "")
+    writer.run(f"field.value = {(FILLER + gap)!r}.repeat(2000)")
+    for text in [TYPED, f". {FILLER * 9}{TYPED}"]:
+        assert_lands_where_shown(writer, server, text)
+
+
+def test_the_end_of_a_word_is_not_parted_from_its_start(each_writer, server):
+    each_writer.begin()
+    each_writer.run("field.style.cssText = 'font-family: monospace; width: 18.5ch'")
+    each_writer.sees("")
+    each_writer.tab_moves_on()
 
 
 @pytest.mark.parametrize(
     ("change", "shift"),
     [
         ("document.body.style.paddingTop = '50px'", 50),
-        ("document.body.style.height = '2000px'; scrollTo(0, 30)", -30),
+        ("document.body.style.height = '2000px', scrollTo(0, 30)", -30),
     ],
     ids=["banner", "page scroll"],
 )
-def test_it_follows_the_caret(writer, change, shift):
-    writer.begin()
-    top = writer.ghost()["first"]["top"]
-    writer.page.evaluate(change)
-    until(writer.page, lambda: writer.ghost()["first"]["top"], top + shift)
+def test_it_follows_the_caret(each_writer, change, shift):
+    each_writer.begin()
+    top = each_writer.ghost()["first"]["top"]
+    each_writer.run(change)
+    each_writer.until(lambda: each_writer.ghost()["first"]["top"], top + shift)
 
 
-def test_it_goes_and_returns_as_the_field_scrolls(textarea):
-    textarea.begin(f"{FILLER * 12}\n{TYPED}")
-    textarea.page.evaluate("field.scrollTop = 0")
-    textarea.sees("")
-    textarea.page.evaluate("field.scrollTop = field.scrollHeight")
-    textarea.sees(PHRASE)
+def test_it_goes_and_returns_as_the_field_scrolls(visit_each):
+    writer = visit_each(FIELDS["textarea"])
+    writer.begin(f"{FILLER * 12}\n{TYPED}")
+    writer.run("field.scrollTop = 0")
+    writer.sees("")
+    writer.run("field.scrollTop = field.scrollHeight")
+    writer.sees(PHRASE)
 
 
 @pytest.mark.parametrize("kind", ["textarea", "contenteditable"])
-def test_it_wraps_with_the_line_unless_text_stands_below(visit, kind):
+def test_it_wraps_with_the_line_unless_text_stands_below(visit_each, kind):
     narrow = "<style>#field { font: 20px/1.4 monospace; width: 26ch }</style>"
-    writer = visit(FIELDS[kind] + narrow)
+    writer = visit_each(FIELDS[kind] + narrow)
     writer.begin()
     first, *_, last = writer.ghost()["boxes"]
     assert last["top"] == pytest.approx(first["top"] + 28, abs=1)
@@ -109,39 +91,42 @@ def test_it_wraps_with_the_line_unless_text_stands_below(visit, kind):
     assert writer.text() == "Thank you very much for\nbelow"
 
 
-def test_what_is_covered_is_not_on_offer(visit):
+def test_what_is_covered_is_not_on_offer(visit_each):
     cover = "<p style='position: fixed; inset: 0 0 50% 0; background: white'>"
-    writer = visit(f"{FIELDS['textarea']}<template>{cover}</template>")
+    writer = visit_each(f"{FIELDS['textarea']}<template>{cover}</template>")
     writer.begin()
-    writer.page.evaluate("document.body.append(document.querySelector('template').content)")
+    writer.run("document.body.append(document.querySelector('template').content)")
     writer.sees("")
     writer.tab_moves_on()
 
 
-def test_in_centred_text_it_starts_at_the_caret(visit):
-    writer = visit("<div id=field contenteditable style='text-align: center'></div>")
+def test_in_centred_text_it_starts_at_the_caret(visit_each):
+    writer = visit_each(
+        "<div id=field contenteditable style='text-align: center; width: 600px'></div>"
+    )
     writer.begin()
-    end = writer.page.evaluate("getSelection().getRangeAt(0).getBoundingClientRect().x")
+    end = writer.run("getSelection().getRangeAt(0).getBoundingClientRect().x")
     assert writer.ghost()["first"]["left"] == pytest.approx(end, abs=1)
 
 
-def test_in_right_to_left_text_nothing_is_drawn(writer):
-    writer.begin()
-    writer.page.evaluate("field.dir = 'rtl'")
-    writer.sees("")
-    writer.tab_moves_on()
+def test_in_right_to_left_text_nothing_is_drawn(each_writer):
+    each_writer.begin()
+    each_writer.run("field.dir = 'rtl'")
+    each_writer.sees("")
+    each_writer.tab_moves_on()
 
 
-def test_on_a_dark_theme_it_takes_the_texts_colour(writer):
-    writer.page.add_style_tag(content="#field { background: #111; color: rgb(230, 230, 240) }")
-    writer.begin()
-    assert writer.ghost()["color"] == "rgb(230, 230, 240)"
+def test_in_a_field_whose_text_is_transparent_nothing_is_on_offer(textarea):
+    textarea.begin()
+    textarea.run("field.style.color = 'transparent'")
+    textarea.sees("")
+    textarea.tab_moves_on()
 
 
-def test_it_is_drawn_under_a_strict_content_security_policy(visit):
+def test_it_is_drawn_under_a_strict_content_security_policy(visit_each):
     policy = "default-src 'none'; style-src 'none'; require-trusted-types-for 'script'"
     markup = "<textarea id=field cols=60></textarea>"
-    writer = visit(markup, headers={"Content-Security-Policy": policy})
+    writer = visit_each(markup, headers={"Content-Security-Policy": policy})
     writer.begin()
-    field, first = writer.field.bounding_box(), writer.ghost()["first"]
+    field, first = writer.run("field.getBoundingClientRect().toJSON()"), writer.ghost()["first"]
     assert field["y"] < first["top"] < first["bottom"] < field["y"] + field["height"]

@@ -12,32 +12,60 @@ def completes(writer):
     assert writer.text().endswith("Thank you very much")
 
 
-@pytest.mark.parametrize("kind", FIELDS)
-def test_in_a_shadow_root(visit, kind):
-    inner = f"<style>#field {{ width: 480px }}</style>{FIELDS[kind]}"
-    completes(visit(f"<div><template shadowrootmode=open>{inner}</template></div>"))
-
-
-@pytest.mark.parametrize("host", ["writing.test", "other.test"])
-def test_in_a_frame(visit, site, host):
-    source = site.publish(FIELDS["textarea"], host=host)
-    writer = visit(f"<iframe src={source} width=700 height=300></iframe>")
-    writer.enter_frame(own_process=host != "writing.test")
+@pytest.mark.parametrize("kind", ["textarea", "contenteditable"])
+def test_in_a_closed_shadow_root(visit_each, kind):
+    writer = visit_each(f"""<div id=box></div><script>
+      const root = box.attachShadow({{ mode: "closed" }});
+      root.innerHTML = "<style>#field {{ width: 480px }}</style>{FIELDS[kind]}";
+      window.field = root.lastChild;
+    </script>""")
     completes(writer)
 
 
-def test_in_an_editable_body_in_a_frame_without_an_address(visit):
-    writer = visit("<iframe srcdoc='<body id=field contenteditable>' width=700></iframe>")
+@pytest.mark.parametrize("host", ["writing.test", "other.test"])
+def test_in_a_frame(visit_each, site, host):
+    source = site.publish(FIELDS["textarea"], host=host)
+    writer = visit_each(f"<iframe src={source} width=700 height=300></iframe>")
     writer.enter_frame()
     completes(writer)
 
 
-def test_after_the_page_replaces_its_body(textarea):
-    textarea.begin()
-    textarea.page.evaluate("document.body.replaceWith(document.body.cloneNode(true))")
-    textarea.sees("")
-    textarea.page.evaluate("field.value = ''")
-    completes(textarea)
+def test_in_an_editable_body_in_a_frame_without_an_address(visit_each):
+    writer = visit_each("<iframe srcdoc='<body id=field contenteditable>' width=700></iframe>")
+    writer.enter_frame()
+    completes(writer)
+
+
+def test_in_a_frame_that_a_script_writes_in_design_mode(visit_each):
+    writer = visit_each("<iframe id=frame width=700></iframe>")
+    writer.next_frames()
+    writer.run("""((page) => {
+      page.write("<!doctype html><body id=field>");
+      page.close();
+      page.designMode = "on";
+      frame.contentWindow.focus();
+    })(frame.contentDocument.open())""")
+    writer.enter_frame()
+    completes(writer)
+
+
+def test_after_the_page_replaces_its_body(visit_each):
+    writer = visit_each(FIELDS["textarea"])
+    writer.begin()
+    writer.run("document.body.replaceWith(document.body.cloneNode(true))")
+    writer.sees("")
+    writer.run("field.value = ''")
+    completes(writer)
+
+
+def test_after_the_back_forward_cache_in_firefox(visit_in_firefox):
+    writer = visit_in_firefox(FIELDS["textarea"])
+    writer.begin()
+    writer.run("window.survived = true")
+    visit_in_firefox("Elsewhere").marionette.go_back()
+    assert writer.run("window.survived")
+    assert writer.suggestion() == ""
+    writer.begin(f" {TYPED}")
 
 
 def test_after_the_back_forward_cache(visit, site):

@@ -1,10 +1,10 @@
 """Which fields are never read, and what a page cannot get at."""
 
 import pytest
-from playwright.sync_api import expect
 
 from .driver import FIELDS, PHRASE, TYPED
 
+SHADOW = "<x-box %s><template shadowrootmode=open>%s</template></x-box>"
 SECRETS = [
     "<input type=password>",
     "<input autocomplete=current-password>",
@@ -18,6 +18,13 @@ SECRETS = [
     "<span id=why>IBAN</span><input aria-labelledby=why>",
     "<textarea placeholder='Your recovery phrase'></textarea>",
     "<div contenteditable aria-label='API key'></div>",
+    "<input placeholder='Пароль'>",
+    "<input class='form-control js-password'>",
+    "<input><button aria-label='Hide password'></button>",
+    "<input><input type=password hidden>",
+    "<fieldset><legend>Credit card</legend><input></fieldset>",
+    SHADOW % ("type=password", "<input style='width: 480px'>"),
+    SHADOW % ("label='Sort code'", "<input style='width: 480px'>"),
 ]
 NOT_PROSE = [
     "<input style='width: 200px'>",
@@ -32,41 +39,53 @@ NOT_PROSE = [
     "<div class=cm-editor><div contenteditable></div></div>",
     "<div contenteditable><pre>x</pre></div>",
     "<textarea data-slantwise=off></textarea>",
-    "<p data-slantwise=off><x-box><template shadowrootmode=open><textarea></textarea></template>",
+    SHADOW % ("data-slantwise=off", "<textarea></textarea>"),
+    "<div contenteditable spellcheck=false style='font-family: monospace'></div>",
+    "<textarea spellcheck=false autocapitalize=off></textarea>",
 ]
 ALL_WIDE = "<style>input, textarea { width: 480px }</style>"
 
 
 @pytest.mark.parametrize("fields", [SECRETS, NOT_PROSE], ids=["secrets", "not prose"])
-def test_the_server_receives_nothing_from(visit, server, fields):
-    writer = visit(ALL_WIDE + "".join(f"<div>{field}</div>" for field in fields))
+def test_the_server_receives_nothing_from(visit_each, server, fields):
+    writer = visit_each(ALL_WIDE + "".join(f"<section>{field}</section>" for field in fields))
     with writer.sending_nothing(server):
-        controls = writer.page.locator(
-            "div :is(input, textarea, [contenteditable]), x-box textarea"
-        )
-        for markup, control in zip(fields, controls.all(), strict=True):
-            control.focus()
-            writer.page.keyboard.insert_text(TYPED)
+        for index, markup in enumerate(fields):
+            writer.run(f"""((section) => {{
+              const root = section.firstChild.shadowRoot ?? section;
+              window.field = root.querySelector("input, textarea, [contenteditable]");
+            }})(document.querySelectorAll("section")[{index}])""")
+            writer.begin(seeing=None)
+            assert TYPED in writer.text(), markup
             writer.next_frames()
             assert server.texts == [], markup
 
 
 @pytest.mark.parametrize("revealed", ["before the first focus", "while typing"])
-def test_a_revealed_password_is_still_a_password(visit, server, revealed):
-    writer = visit("<input id=field type=password>")
+def test_a_revealed_password_is_still_a_password(visit_each, server, revealed):
+    writer = visit_each("<input id=field type=password>")
     with writer.sending_nothing(server):
         if revealed == "while typing":
             writer.begin("correct horse ", seeing=None)
-        writer.page.evaluate("field.type = 'text'")
+        writer.run("field.type = 'text'")
         writer.begin(seeing=None)
 
 
-def test_a_field_that_turns_into_a_password_is_no_longer_read(visit, server):
-    writer = visit(FIELDS["input"])
+def test_so_is_one_revealed_in_a_shadow_root(visit_each, server):
+    inner = f"{ALL_WIDE}<input type=password><button>…</button>"
+    writer = visit_each(SHADOW % ("id=box", inner))
+    with writer.sending_nothing(server):
+        writer.run("box.shadowRoot.querySelector('button').focus()")
+        writer.run("(window.field = box.shadowRoot.querySelector('input')).type = 'text'")
+        writer.begin(seeing=None)
+
+
+def test_a_field_that_turns_into_a_password_is_no_longer_read(visit_each, server):
+    writer = visit_each(FIELDS["input"])
     with writer.sending_nothing(server):
         writer.begin()
         server.reset()
-        writer.page.evaluate("field.type = 'password'")
+        writer.run("field.type = 'password'")
         writer.type("x hunter two")
 
 
@@ -78,12 +97,12 @@ def test_an_unmarked_input_is_not_sent_until_it_holds_words(visit, server, text)
         writer.type(text)
 
 
-def test_tab_moves_through_a_form_of_short_answers(visit, server):
-    writer = visit(f"{ALL_WIDE}<label>Full name <input id=field></label><input name=city>")
+def test_tab_moves_through_a_form_of_short_answers(visit_each, server):
+    writer = visit_each(f"{ALL_WIDE}<label>Full name <input id=field></label><input name=city>")
     with writer.sending_nothing(server):
         writer.begin(seeing=None)
         writer.tab_moves_on()
-        expect(writer.page.locator("[name=city]")).to_be_focused()
+        assert writer.run("document.activeElement.name") == "city"
         writer.type(TYPED)
 
 
@@ -95,17 +114,17 @@ def test_tab_moves_through_a_form_of_short_answers(visit, server):
         "<div id=field contenteditable=plaintext-only aria-autocomplete=list></div>",
     ],
 )
-def test_fields_for_prose_are_not_mistaken_for_those(visit, markup):
-    writer = visit(markup)
+def test_fields_for_prose_are_not_mistaken_for_those(visit_each, markup):
+    writer = visit_each(markup)
     writer.begin()
     writer.press("Tab")
     assert writer.text() == "Thank you very much"
 
 
-def test_a_page_cannot_read_the_suggestion(writer):
-    body = writer.page.evaluate("document.body.querySelectorAll('*').length")
-    writer.begin()
-    seen = writer.page.evaluate("""() => ({
+def test_a_page_cannot_read_the_suggestion(each_writer):
+    body = each_writer.run("document.body.querySelectorAll('*').length")
+    each_writer.begin()
+    seen = each_writer.run("""({
       nodes: document.body.querySelectorAll("*").length,
       roots: [...document.querySelectorAll("*")].filter((node) => node.shadowRoot).length,
       inMarkup: /kind/.test(document.documentElement.getHTML({ serializableShadowRoots: true })),
@@ -117,13 +136,13 @@ def test_a_page_cannot_read_the_suggestion(writer):
     assert seen == {"nodes": body, "runtime": "undefined"} | hidden
 
 
-def test_saved_html_is_clean_and_nothing_stays_after_blur(visit):
-    writer = visit(FIELDS["contenteditable"])
+def test_saved_html_is_clean_and_nothing_stays_after_blur(visit_each):
+    writer = visit_each(FIELDS["contenteditable"])
     writer.begin()
-    saved = writer.field.evaluate("(field) => field.outerHTML")
+    saved = writer.on_field("(field) => field.outerHTML")
     assert saved == f'<div id="field" contenteditable="">{TYPED}</div>'
-    writer.field.blur()
-    expect(writer.page.locator("slantwise-layer")).to_have_count(0)
+    writer.run("field.blur()")
+    assert writer.run("document.querySelector('slantwise-layer')") is None
 
 
 def test_a_content_script_gets_neither_the_token_nor_the_pairing(textarea, server):

@@ -1,5 +1,7 @@
 """When a suggestion shows, and when the extension keeps out of the way."""
 
+import time
+
 import pytest
 from playwright.sync_api import expect
 
@@ -8,12 +10,14 @@ from .driver import FIELDS, PHRASE, TYPED, until
 MENU_BY_THE_CARET = "position: absolute; left: 100px; top: 75px; width: 200px; margin: 0"
 
 
-@pytest.mark.parametrize("key", ["ArrowLeft", "Home", "End", "Control+a"])
-def test_a_caret_key_ends_the_suggestion(writer, key):
+def test_a_caret_key_ends_the_suggestion(writer):
     writer.begin()
-    writer.press(key, "End")
-    writer.next_frames()
-    assert writer.suggestion() == ""
+    for key in ["ArrowLeft", "Home", "End", "Control+a"]:
+        writer.press("Backspace", "u")
+        writer.sees(PHRASE)
+        writer.press(key, "End")
+        writer.next_frames()
+        assert writer.suggestion() == "", key
     writer.tab_moves_on()
 
 
@@ -52,8 +56,8 @@ def test_nothing_is_asked_where_tab_has_other_work(textarea, server, text):
         textarea.tab_moves_on()
 
 
-def test_nothing_shows_on_the_empty_line_after_enter(visit, server):
-    writer = visit(FIELDS["contenteditable"])
+def test_nothing_shows_on_the_empty_line_after_enter(visit_each, server):
+    writer = visit_each(FIELDS["contenteditable"])
     writer.begin()
     server.script = lambda text, kind: "unwanted"
     writer.press("Enter", "Space", "Backspace")
@@ -72,26 +76,28 @@ def test_nothing_shows_in_mid_line(writer, server):
 
 
 @pytest.mark.parametrize("key", ["x", "ArrowLeft", "Escape"])
-def test_a_reply_that_comes_too_late_is_never_drawn(writer, server, key):
+def test_a_reply_that_comes_too_late_is_never_drawn(visit_each, server, key):
+    writer = visit_each(FIELDS["textarea"])
     server.hold()
     writer.begin(seeing=None)
-    until(writer.page, lambda: TYPED in server.texts)
+    writer.until(lambda: TYPED in server.texts)
     writer.press(key)
     server.release()
-    until(writer.page, lambda: TYPED in server.answered)
-    writer.page.wait_for_timeout(100)  # Nothing should happen, so there is nothing to await.
+    writer.until(lambda: TYPED in server.answered)
+    time.sleep(0.1)  # Nothing should happen, so there is nothing to await.
     assert writer.suggestion() == ""
 
 
-def test_an_ime_is_left_alone(writer, server):
-    writer.begin()
+def test_an_ime_is_left_alone(each_writer, server):
+    each_writer.begin()
     asked = len(server.questions)
     for draft in ["c", "ch"]:
-        composition = {"text": draft, "selectionStart": len(draft), "selectionEnd": len(draft)}
-        writer.devtools.send("Input.imeSetComposition", composition)
-        writer.next_frames()
-        assert writer.suggestion() == ""
-    writer.tab_moves_on()
+        each_writer.compose(draft)
+        each_writer.has(TYPED + draft)
+        each_writer.next_frames()
+        assert each_writer.suggestion() == ""
+    each_writer.press("Tab")
+    assert each_writer.text().rstrip() == f"{TYPED}ch"
     assert len(server.questions) == asked
 
 
@@ -100,16 +106,16 @@ def test_an_ime_is_left_alone(writer, server):
     [
         "field.ariaExpanded = 'true'",
         "field.setAttribute('aria-activedescendant', 'first')",
-        "field.setAttribute('aria-controls', 'far'); far.hidden = false",
+        "field.setAttribute('aria-controls', 'far'), far.hidden = false",
         "near.hidden = false",
     ],
 )
-def test_the_pages_own_menu_gets_the_keys(visit, opens):
-    writer = visit(f"""<textarea id=field rows=1></textarea>
+def test_the_pages_own_menu_gets_the_keys(visit_each, opens):
+    writer = visit_each(f"""<textarea id=field rows=1></textarea>
       <ul id=near hidden style="{MENU_BY_THE_CARET}"><li>mushroom<li>music</ul>
       <p id=far hidden role=listbox style="margin-top: 200px"><b role=option>music</b></p>""")
     writer.begin()
-    writer.page.evaluate(opens)
+    writer.run(opens)
     writer.sees("")
     writer.tab_moves_on()
 
@@ -129,16 +135,32 @@ def test_the_messages_above_a_chat_box_are_no_menu(visit):
         "document.styleSheets[0].insertRule('#field::after { content: \"sic\" }')",
     ],
 )
-def test_the_pages_own_ghost_text_gets_the_keys(visit, add_ghost_text):
-    writer = visit(FIELDS["contenteditable"])
+def test_the_pages_own_ghost_text_gets_the_keys(visit_each, add_ghost_text):
+    writer = visit_each(FIELDS["contenteditable"])
     writer.begin()
-    writer.page.evaluate(add_ghost_text)
+    writer.run(add_ghost_text)
     writer.sees("")
     writer.tab_moves_on()
 
 
-def test_the_context_keeps_an_editors_line_breaks(visit, server):
-    writer = visit("""<div id=field contenteditable>
+@pytest.mark.parametrize(
+    "twin",
+    ["<div id=twin class=wide></div>", "<textarea id=twin class=wide disabled></textarea>"],
+    ids=["text", "control"],
+)
+def test_so_does_ghost_text_that_the_page_lays_under_a_textarea(visit_each, twin):
+    layers = "#twin { position: absolute } #field { position: relative; background: none }"
+    writer = visit_each(f"<style>{layers}</style><div>{twin}{FIELDS['textarea']}</div>")
+    # A copy of the text alone is how a page sizes or colours a textarea.
+    writer.run(f"twin.textContent = '{TYPED}'")
+    writer.begin()
+    writer.run("twin.textContent += 'sic'")
+    writer.sees("")
+    writer.tab_moves_on()
+
+
+def test_the_context_keeps_an_editors_line_breaks(visit_each, server):
+    writer = visit_each("""<div id=field contenteditable>
       <div>Dear <b>all</b>,<span hidden>unseen</span></div>
       <div><br></div>
       <ul><li>one<br>two</li></ul>
@@ -146,6 +168,8 @@ def test_the_context_keeps_an_editors_line_breaks(visit, server):
     </div>""")
     writer.begin(f" {TYPED}")
     assert server.texts[-1] == f"Dear all,\n\none\ntwo\nSo: {TYPED}"
+    writer.press("ArrowUp", "End", "s")
+    writer.until(lambda: server.texts[-1], "Dear all,\n\none\ntwos")
 
 
 @pytest.mark.parametrize("kind", ["textarea", "contenteditable"])

@@ -99,7 +99,8 @@ class AnyWriter(ABC):
         self.until(self.suggestion, suggestion)
 
     def text(self) -> str:
-        return self.on_field("(field) => field.value ?? field.innerText").replace("\xa0", " ")
+        script = "(field) => field.isContentEditable ? field.innerText : field.value"
+        return self.on_field(script).replace("\xa0", " ")
 
     def has(self, text: str):
         self.until(self.text, text)

@@ -1,5 +1,5 @@
 import "draft-js/dist/Draft.css";
-import { convertToRaw, Editor, EditorState } from "draft-js";
+import { convertToRaw, Editor, EditorState, RichUtils } from "draft-js";
 import { createElement, useState } from "react";
 import { render } from "./support/react.js";
 
@@ -8,7 +8,12 @@ export function mount(host) {
   render(host, () => {
     const [editorState, onChange] = useState(() => EditorState.createEmpty());
     content = editorState.getCurrentContent();
-    return createElement(Editor, { editorState, onChange });
+    const handleKeyCommand = (command, state) => {
+      const next = RichUtils.handleKeyCommand(state, command);
+      if (next) onChange(next);
+      return next ? "handled" : "not-handled";
+    };
+    return createElement(Editor, { editorState, onChange, handleKeyCommand });
   });
   return {
     text: () => content.getPlainText(),

@@ -3,12 +3,11 @@ import { render } from "./support/react.js";
 
 export function mount(host, tag) {
   let state = "";
-  function Controlled() {
+  render(host, () => {
     const [value, setValue] = useState("");
     state = value;
     const onChange = (event) => setValue(event.target.value);
     return createElement(tag, { value, onChange, rows: 5, style: { width: "100%" } });
-  }
-  render(host, Controlled);
+  });
   return { text: () => state, html: () => state };
 }

@@ -9,5 +9,7 @@ export async function mount(host) {
     field,
     text: () => field.editor.getDocument().toString().slice(0, -1),
     html: () => field.value,
+    // In Firefox Trix does not hear the key for this, with the extension or without.
+    redo: () => field.editor.redo(),
   };
 }
