@@ -47,6 +47,9 @@ def test_the_start_page_works_with_no_extension(playwright, live_server, tmp_pat
         writer.page.goto(live_server.pair_link())
         expect(writer.page.locator("#pairing")).to_contain_text("not loaded yet")
         expect(writer.page.locator("#folder")).to_have_text(str(live_server.extension_folder()))
+        expect(writer.page.locator("#folder")).to_be_visible()
+        writer.page.locator("summary", has_text="Firefox").click()
+        expect(writer.page.locator("#firefox-folder")).to_be_visible()
         expect(writer.field).to_be_enabled()
         finishes_the_thanks(writer)
 

@@ -15,7 +15,8 @@ ID = MANIFEST["browser_specific_settings"]["gecko"]["id"]
 POLICY = f"WebExtensionPolicy.getByID('{ID}')"
 
 PRESS_PAUSE = f"""{INPUT_METHOD}
-  const keys = [{{ key: "Control" }}, {{ key: "Shift" }}, {{ key: " ", code: "Space", keyCode: 32 }}];
+  const space = {{ key: " ", code: "Space", keyCode: 32 }};
+  const keys = [{{ key: "Control" }}, {{ key: "Shift" }}, space];
   for (const key of keys) input.keydown(new KeyboardEvent("", key));
   for (const key of keys.reverse()) input.keyup(new KeyboardEvent("", key));
 """
@@ -53,9 +54,9 @@ ACT_AS_SCREEN_READER = """
 def firefox(shared_server, tmp_path_factory):
     (package,) = [path for path in build_zips() if "firefox" in path.name]
     with launch_firefox(tmp_path_factory.mktemp("firefox"), package) as running:
+        running.pair(shared_server.pair_link())
         # As the browser's own switch does. The extension's option is still off.
         running.open("about:blank").as_browser(ALLOW_IN_PRIVATE)
-        running.pair(shared_server.pair_link())
         yield running
 
 

@@ -72,11 +72,13 @@ def test_own_delays_hold_back_the_word_and_the_phrase(options, visit):
     options.enter("phraseDelay", 800)
     writer = visit(FIELDS["textarea"])
     writer.run("field.onkeydown = () => { window.keyAt = performance.now() }; null")
-    writer.begin("Thank you very m", seeing=None)
+    writer.begin("Thank you very m", seeing=f"u{PHRASE}")
+    writer.press("Escape")
+    writer.type("u")
     writer.until(lambda: writer.suggestion() != "")
     # Lower bounds only, which a slow machine cannot break.
     assert writer.run("performance.now() - keyAt") >= 390
-    writer.sees(f"u{PHRASE}")
+    writer.sees(PHRASE)
     assert writer.run("performance.now() - keyAt") >= 790
 
 
