@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -19,11 +20,12 @@ from benchmarks.servers import running
 
 SLANTWISE = [sys.executable, "-m", "slantwise"]
 FRAME_MS = 1000 / 60
-KEY_GAP_MS = 150
+KEY_GAP_SECONDS = 0.15
 WARM_UP = " After a long debate"
 TYPING = " we decided to ask for a second estimate before the summer"
-IDLE_MS = 2000
-LOADS_IN_A_ROUND = 20
+IDLE_SECONDS = 2
+SETTLE_SECONDS = 0.2
+NAVIGATION = "performance.getEntriesByType('navigation')[0]"
 ARGUMENTS = [
     "--disable-gpu",
     "--disable-quic",
@@ -32,83 +34,89 @@ ARGUMENTS = [
 
 
 @dataclass
-class Browser:
-    context: BrowserContext
+class Browsers:
+    """Chromium without the extension and with it. Figures come in pairs, in that order."""
+
+    contexts: list[BrowserContext]
     site: str
-    has_extension: bool
 
     @contextmanager
-    def page(self, name: str) -> Iterator[Page]:
-        with self.context.new_page() as page:
-            page.goto(self.site + name)
-            yield page
+    def pages(self, name: str) -> Iterator[list[Page]]:
+        with ExitStack() as stack:
+            pages = [stack.enter_context(context.new_page()) for context in self.contexts]
+            for page in pages:
+                page.goto(self.site + name)
+            yield pages
 
 
-Measure = Callable[[Browser, str], float]
+def main_thread_ms(pages: list[Page], activity: Callable[[], None]) -> list[float]:
+    """The CPU time of each page's main thread: script, messages, style, layout and paint."""
+    sessions = [page.context.new_cdp_session(page) for page in pages]
+    for session in sessions:
+        session.send("Performance.enable")
 
+    def seconds() -> list[float]:
+        reports = [session.send("Performance.getMetrics")["metrics"] for session in sessions]
+        return [m["value"] for metrics in reports for m in metrics if m["name"] == "ThreadTime"]
 
-def main_thread_ms(page: Page, activity: Callable[[], None]) -> float:
-    """The CPU time of the page's main thread: script, messages, style, layout and paint."""
-    devtools = page.context.new_cdp_session(page)
-    devtools.send("Performance.enable")
-
-    def seconds() -> float:
-        metrics = devtools.send("Performance.getMetrics")["metrics"]
-        return next(float(metric["value"]) for metric in metrics if metric["name"] == "ThreadTime")
-
-    start = seconds()
+    starts = seconds()
     activity()
-    return (seconds() - start) * 1000
+    return [(end - start) * 1000 for start, end in zip(starts, seconds(), strict=True)]
 
 
-def type_steadily(page: Page, text: str) -> None:
+def type_in_turns(pages: list[Page], text: str) -> None:
+    """Key by key, so that a change in the machine's speed meets both browsers alike."""
+    due = time.monotonic()
     for letter in text:
-        page.keyboard.type(letter)
-        page.wait_for_timeout(KEY_GAP_MS)
+        for page in pages:
+            page.keyboard.type(letter)
+            due += KEY_GAP_SECONDS / len(pages)
+            time.sleep(max(due - time.monotonic(), 0))
 
 
-def key_ms(browser: Browser, name: str) -> float:
-    with browser.page(name) as page:
-        page.focus("#field")
-        page.keyboard.press("Control+End")
-        type_steadily(page, WARM_UP)
-        if browser.has_extension:
-            expect(page.locator("slantwise-layer")).not_to_have_count(0)
-        return main_thread_ms(page, lambda: type_steadily(page, TYPING)) / len(TYPING)
+def key_ms(browsers: Browsers, name: str) -> list[float]:
+    with browsers.pages(name) as pages:
+        for page in pages:
+            page.focus("#field")
+            page.keyboard.press("Control+End")
+        type_in_turns(pages, WARM_UP)
+        expect(pages[1].locator("slantwise-layer")).not_to_have_count(0)
+        totals = main_thread_ms(pages, lambda: type_in_turns(pages, TYPING))
+    return [total / len(TYPING) for total in totals]
 
 
-def load_ms(browser: Browser, name: str) -> float:
-    with browser.page(name) as page:
-        page.wait_for_function("performance.getEntriesByType('navigation')[0].loadEventEnd")
-        return float(page.evaluate("performance.getEntriesByType('navigation')[0].duration"))
+def load_ms(browsers: Browsers, name: str) -> list[float]:
+    def load(context: BrowserContext) -> float:
+        with context.new_page() as page:
+            time.sleep(SETTLE_SECONDS)
+            page.goto(browsers.site + name)
+            duration = page.wait_for_function(f"{NAVIGATION}.duration")
+            return float(duration.json_value())
+
+    return [load(context) for context in browsers.contexts]
 
 
-def idle_ms(browser: Browser, name: str) -> float:
-    with browser.page(name) as page:
-        page.wait_for_timeout(IDLE_MS / 2)
-        return main_thread_ms(page, lambda: page.wait_for_timeout(IDLE_MS)) / IDLE_MS * 1000
+def idle_ms(browsers: Browsers, name: str) -> list[float]:
+    with browsers.pages(name) as pages:
+        time.sleep(SETTLE_SECONDS)
+        totals = main_thread_ms(pages, lambda: time.sleep(IDLE_SECONDS))
+    return [total / IDLE_SECONDS for total in totals]
 
 
-def idle_calls(browser: Browser, name: str) -> float:
-    with browser.page(name) as page:
-        devtools = page.context.new_cdp_session(page)
-        devtools.send("Profiler.enable")
-        devtools.send("Profiler.startPreciseCoverage", {"callCount": True})
+def idle_calls(browsers: Browsers, name: str) -> list[float]:
+    def count(page: Page) -> float:
+        session = page.context.new_cdp_session(page)
+        session.send("Profiler.enable")
+        session.send("Profiler.startPreciseCoverage", {"callCount": True})
         page.reload()
-        devtools.send("Profiler.takePreciseCoverage")
-        page.wait_for_timeout(IDLE_MS)
-        scripts = devtools.send("Profiler.takePreciseCoverage")["result"]
-    ours = [script for script in scripts if script["url"].startswith("chrome-extension:")]
-    return sum(int(call["ranges"][0]["count"]) for script in ours for call in script["functions"])
+        session.send("Profiler.takePreciseCoverage")
+        time.sleep(IDLE_SECONDS)
+        scripts = session.send("Profiler.takePreciseCoverage")["result"]
+        ours = [script for script in scripts if script["url"].startswith("chrome-extension:")]
+        return sum(int(f["ranges"][0]["count"]) for script in ours for f in script["functions"])
 
-
-def compare(browsers: list[Browser], measure: Measure, name: str, rounds: int) -> list[float]:
-    """The median in each browser. They take turns to go first, so that drift meets both alike."""
-    samples: dict[bool, list[float]] = {False: [], True: []}
-    for turn in range(rounds):
-        for browser in browsers[:: -1 if turn % 2 else 1]:
-            samples[browser.has_extension].append(measure(browser, name))
-    return [statistics.median(values) for values in samples.values()]
+    with browsers.pages(name) as pages:
+        return [count(page) for page in pages]
 
 
 def output_of(*arguments: str) -> str:
@@ -116,14 +124,14 @@ def output_of(*arguments: str) -> str:
 
 
 @contextmanager
-def two_browsers() -> Iterator[list[Browser]]:
-    """A Chromium without the extension, and one with it, paired with a real server."""
+def two_browsers() -> Iterator[Browsers]:
+    """The extension is paired with a real server, and has its default settings."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         server = stack.enter_context(running([*SLANTWISE, "serve", "--no-browser", "--port"]))
         site, playwright = stack.enter_context(serving()), stack.enter_context(sync_playwright())
         load = f"--load-extension={output_of('extension').splitlines()[-1]}"
-        browsers = []
+        contexts = []
         for has_extension in (False, True):
             context = playwright.chromium.launch_persistent_context(
                 folder / str(has_extension),
@@ -131,40 +139,55 @@ def two_browsers() -> Iterator[list[Browser]]:
                 args=[*ARGUMENTS, load] if has_extension else ARGUMENTS,
                 ignore_default_args=["--disable-extensions"],
             )
-            browsers.append(Browser(stack.enter_context(context), site, has_extension))
-        with browsers[1].context.new_page() as page:
+            contexts.append(stack.enter_context(context))
+        with contexts[1].new_page() as page:
             page.goto(output_of("pair", f"--port={server.port}").split()[-1])
             expect(page.locator("#pairing")).to_contain_text("is paired", timeout=30_000)
-        yield browsers
+        yield Browsers(contexts, site)
 
 
-MEASURES: dict[str, list[tuple[str, Measure, list[str]]]] = {
-    "idle": [
-        ("Calls of our code, no field focused", idle_calls, ["20,000 nodes, busy"]),
-        ("Main-thread ms a second, no field focused", idle_ms, ["20,000 nodes, busy"]),
-    ],
-    "load": [("Load, ms", load_ms, ["20,000 nodes", "short textarea"])],
-    "keys": [("Main-thread ms a key", key_ms, [name for name in PAGES if "busy" not in name])],
+@dataclass
+class Measure:
+    label: str
+    take: Callable[[Browsers, str], list[float]]
+    pages: list[str]
+    rounds: int
+    # What the added figure is a share of, if not of the figure without the extension.
+    budget: float | None = None
+
+
+BUSY_PAGE = "20,000 nodes, busy"
+STILL_PAGES = [name for name in PAGES if name != BUSY_PAGE]
+MEASURES = {
+    "calls": Measure("Calls of our code, no field focused", idle_calls, [BUSY_PAGE], 1),
+    "idle": Measure("CPU ms a second, no field focused", idle_ms, [BUSY_PAGE], 9),
+    "load": Measure("Load, ms", load_ms, ["20,000 nodes", "short textarea"], 41),
+    "keys": Measure("CPU ms a key", key_ms, STILL_PAGES, 3, FRAME_MS),
 }
 
 
+def table_row(browsers: Browsers, measure: Measure, name: str) -> str:
+    pairs = [measure.take(browsers, name) for _ in range(measure.rounds)]
+    without, with_it = (statistics.median(side) for side in zip(*pairs, strict=True))
+    added = sorted(second - first for first, second in pairs)
+    typical, quarter = statistics.median(added), len(added) // 4
+    spread = f"{added[quarter]:.2f} to {added[-1 - quarter]:.2f}"
+    whole = measure.budget or without
+    share = f"{typical / whole:.1%}" if whole else ""
+    cells = [measure.label, name, f"{without:.2f}", f"{with_it:.2f}", f"{typical:.2f} ({spread})"]
+    return f"| {' | '.join(cells)} | {share} |"
+
+
 @click.command(help=__doc__)
-@click.argument("parts", nargs=-1, type=click.Choice(list(MEASURES)))
-@click.option("--page", "chosen", multiple=True, type=click.Choice(list(PAGES)))
-@click.option("--rounds", default=3)
-def main(parts: tuple[str, ...], chosen: tuple[str, ...], rounds: int) -> None:
-    print("| Measure | Page | Without | With | Added | Share |\n" + "| --- " * 6 + "|")
+@click.argument("measures", nargs=-1, type=click.Choice(list(MEASURES)))
+@click.option("--page", "pages", multiple=True, type=click.Choice(list(PAGES)))
+def main(measures: tuple[str, ...], pages: tuple[str, ...]) -> None:
+    print("| Measure | Page | Without | With | Added (middle half) | Share |")
+    print("| --- " * 6 + "|")
     with two_browsers() as browsers:
-        for part in parts or MEASURES:
-            repeats = rounds * (LOADS_IN_A_ROUND if part == "load" else 1)
-            for label, measure, names in MEASURES[part]:
-                for name in chosen or names:
-                    without, with_it = compare(browsers, measure, name, repeats)
-                    added = with_it - without
-                    whole, suffix = (FRAME_MS, " of a frame") if part == "keys" else (without, "")
-                    share = f"{added / whole:.1%}{suffix}" if whole else ""
-                    figures = f"{without:.2f} | {with_it:.2f} | {added:.2f} | {share}"
-                    print(f"| {label} | {name} | {figures} |", flush=True)
+        for measure in (MEASURES[key] for key in measures or MEASURES):
+            for name in pages or measure.pages:
+                print(table_row(browsers, measure, name), flush=True)
 
 
 if __name__ == "__main__":

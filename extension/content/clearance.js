@@ -1,7 +1,7 @@
 /**
  * Whether there is room to draw. A hit test knows of every way to be hidden: scrolled away,
- * clipped, or under something else. It is also slow on a large page, so a line that was found
- * clear is taken on trust until `refresh`.
+ * clipped, or under something else. It is also slow on a large page, so what was found of a
+ * line is taken on trust until `refresh`.
  */
 
 import { rootOf } from "./dom.js";
@@ -9,8 +9,8 @@ import { declaresOpenMenu, hasRivalAtCaret } from "./rivals.js";
 
 export class Clearance {
   #element;
-  /** @type {Set<number>} The tops of lines that are clear to their end. */
-  #clearLines = new Set();
+  /** @type {Map<number, boolean>} By their tops, the lines that are all clear or all hidden. */
+  #lines = new Map();
   /** The top of the caret's line, when the page had nothing of its own on offer there. */
   #unrivalledLine = Number.NaN;
 
@@ -35,15 +35,16 @@ export class Clearance {
   isOpen(box, line) {
     if (box.left < line.left - 1 || box.right > line.right + 1) return false;
     const top = Math.round(box.top);
-    if (this.#clearLines.has(top)) return true;
-    if (!this.#hitsField(box.right, box, 0.2) || !this.#hitsField(box.right, box, 0.8))
-      return false;
-    if (this.#hitsField(line.right, box, 0.5)) this.#clearLines.add(top);
-    return true;
+    const known = this.#lines.get(top);
+    if (known !== undefined) return known;
+    const open = [0.2, 0.8].every((depth) => this.#hitsField(box.right, box, depth));
+    const farEnd = open ? line.right : line.left + 2;
+    if (open === this.#hitsField(farEnd, box, 0.8)) this.#lines.set(top, open);
+    return open;
   }
 
   refresh() {
-    this.#clearLines.clear();
+    this.#lines.clear();
     this.#unrivalledLine = Number.NaN;
   }
 

@@ -6,6 +6,7 @@ import { Ghost } from "./ghost.js";
 /**
  * @typedef {object} Drawing
  * @property {string[]} words
+ * @property {number} offered The length of the whole suggestion, of which they may be a part.
  * @property {string} text What they follow.
  * @property {import("./field.js").Caret} caret
  * @property {string} located The text for which `caret` was measured.
@@ -39,7 +40,8 @@ export class Display {
   show(words, bias, reading) {
     if (words.length === 0) return this.hide();
     this.#notePlace();
-    if (this.#followsTyping(words, reading.text)) return words;
+    const rest = this.#followTyping(words, reading.text);
+    if (rest) return rest;
     // A phrase that joins its word finds the caret where it was.
     const known = this.#drawn?.located === reading.text ? this.#drawn.caret : null;
     const caret = known ?? this.#field.locateCaret();
@@ -54,7 +56,13 @@ export class Display {
       isOpen: (box) => this.#clearance.isOpen(box, caret.line),
     });
     const { text } = reading;
-    this.#drawn = { words: allowed.slice(0, count), text, caret, located: text };
+    this.#drawn = {
+      words: allowed.slice(0, count),
+      text,
+      caret,
+      located: text,
+      offered: words.join("").length,
+    };
     return this.#drawn.words;
   }
 
@@ -93,16 +101,19 @@ export class Display {
    * A letter typed through the suggestion lands where it was shown, so nothing need be measured.
    * @param {string[]} words
    * @param {string} text
+   * @returns {string[] | null} The words that still show, if that is what has happened.
    */
-  #followsTyping(words, text) {
+  #followTyping(words, text) {
     const drawn = this.#drawn;
-    if (!drawn?.caret.look.wraps || text.length !== drawn.text.length + 1) return false;
-    const letter = text.slice(-1);
-    if (drawn.words.join("") !== letter + words.join("")) return false;
-    if (this.#clearance.pageIsSuggesting(drawn.caret)) return false;
-    this.#ghost?.advance(letter, words);
-    this.#drawn = { ...drawn, text, words };
-    return true;
+    if (!drawn?.caret.look.wraps || text.length !== drawn.text.length + 1) return null;
+    const [letter, shown] = [text.slice(-1), drawn.words.join("")];
+    const rest = within(shown.length - 1, words);
+    // With more words to come than were known at the last drawing, more may fit.
+    const isSame = shown === letter + rest.join("") && words.join("").length < drawn.offered;
+    if (!isSame || !rest.length || this.#clearance.pageIsSuggesting(drawn.caret)) return null;
+    this.#ghost?.advance(letter, rest);
+    this.#drawn = { ...drawn, text, words: rest, offered: drawn.offered - 1 };
+    return rest;
   }
 }
 

@@ -72,7 +72,7 @@
   listen();
   reveals.observe(document, TYPE_CHANGES);
   // document.open(), with which some editors fill their frame, erases the listeners.
-  new MutationObserver(listen).observe(document, { childList: true });
+  if (window !== top) new MutationObserver(listen).observe(document, { childList: true });
 
   const greetStartPage = async () => {
     if (!document.documentElement?.hasAttribute("data-slantwise-start")) return;

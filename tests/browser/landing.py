@@ -52,7 +52,7 @@ def assert_lands_where_shown(writer, server, text=TYPED, word="ch") -> dict:
     writer.until(lambda: writer.text().rstrip().endswith(word))
     accepted = screen_of(writer)
 
-    (x, y), ratio = writer.run(FRAME_CORNER), writer.run("devicePixelRatio")
+    (x, y), ratio = writer.run(FRAME_CORNER), bare.width / writer.run("top.innerWidth")
     edges = (x + box["left"], y + box["top"], x + box["right"], y + box["bottom"])
     area = tuple(np.round(np.multiply(edges, ratio) + np.multiply((-1, -1, 1, 1), MARGIN)))
     shown, landed = (place_of_ink(bare, screen, area) for screen in (offered, accepted))

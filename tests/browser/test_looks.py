@@ -32,6 +32,42 @@ def test_a_suggestion_is_legible_and_within_a_pixel_of_where_it_lands(visit_each
         assert_lands_where_shown(writer, server)
 
 
+def test_also_under_chromiums_own_zoom(writer, extension, server):
+    writer.page.bring_to_front()
+    extension.evaluate(
+        """async (url) => {
+          const [{ id }] = await chrome.tabs.query({ url });
+          await chrome.tabs.setZoomSettings(id, { scope: "per-tab" });
+          await chrome.tabs.setZoom(id, 1.5);
+        }""",
+        writer.page.url,
+    )
+    writer.until(lambda: writer.run("devicePixelRatio"), 1.5)
+    writer.focus()
+    assert_lands_where_shown(writer, server)
+
+
+@pytest.mark.parametrize("kind", FIELDS)
+def test_also_under_firefoxs_own_zoom(visit_in_firefox, server, kind):
+    writer = open_styled(visit_in_firefox, kind, "")
+    try:
+        writer.as_browser("ZoomManager.zoom = 1.5")
+        writer.until(lambda: writer.run("devicePixelRatio"), 1.5)
+        assert_lands_where_shown(writer, server)
+    finally:
+        writer.as_browser("ZoomManager.zoom = 1")
+
+
+def test_it_does_not_drift_as_it_is_typed_through(each_writer):
+    each_writer.begin()
+    end = each_writer.ghost()["boxes"][-1]
+    for count, letter in enumerate("ch for your", start=1):
+        each_writer.type(letter)
+        each_writer.sees(PHRASE[count:])
+        now = each_writer.ghost()["boxes"][-1]
+        assert (now["right"], now["top"]) == pytest.approx((end["right"], end["top"]), abs=0.5)
+
+
 def test_also_after_a_letter_that_kerns(visit_each, server):
     writer = open_styled(visit_each, "textarea", "#field { font: 40px 'Liberation Serif' }")
     assert_lands_where_shown(writer, server, "Dear T", "om")

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { hintsForbid } from "../../extension/content/hints.js";
+import { hintsAtReveal, hintsForbid } from "../../extension/content/hints.js";
 
 const verdicts = (hint) => [true, false].map((oneLine) => hintsForbid(["", hint], { oneLine }));
 
 test("secrets rule out every kind of field", () => {
   const hints =
     "newPassword,user[passwd],PIN,otp-1,2FA code,one_time_code,CVV2,cc-number,Card number,IBAN," +
-    "api_key,clientSecret,Seed phrase,Security answer,shippingAddress";
+    "api_key,clientSecret,Seed phrase,Security answer,shippingAddress,Kartennummer,请输入密码";
   for (const hint of hints.split(",")) assert.deepEqual(verdicts(hint), [true, true], hint);
 });
 
@@ -19,4 +19,13 @@ test("short answers rule out only one-line inputs", () => {
 test("words that merely contain a hint rule out nothing", () => {
   const hints = "Subject,Your opinion,shopping,Reply to Ann,message,Add a title,statement";
   for (const hint of hints.split(",")) assert.deepEqual(verdicts(hint), [false, false], hint);
+});
+
+test("a button that reveals a password is told from other buttons", () => {
+  for (const hint of ["Show", " Hide ", "togglePasswordVisibility", "Reveal PIN"]) {
+    assert.ok(hintsAtReveal([hint]), hint);
+  }
+  for (const hint of ["Send", "Show more", "Hide pinned messages", ""]) {
+    assert.ok(!hintsAtReveal([hint]), hint);
+  }
 });
