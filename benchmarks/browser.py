@@ -93,12 +93,15 @@ def load_ms(browsers: Browsers, name: str) -> list[float]:
             duration = page.wait_for_function(f"{NAVIGATION}.duration")
             return float(duration.json_value())
 
-    return [load(context) for context in browsers.contexts]
+    # Each goes first once, so that neither always follows the closing of the other's tab.
+    without, with_it = browsers.contexts
+    first, second, third, fourth = map(load, [without, with_it, with_it, without])
+    return [(first + fourth) / 2, (second + third) / 2]
 
 
 def idle_ms(browsers: Browsers, name: str) -> list[float]:
     with browsers.pages(name) as pages:
-        time.sleep(SETTLE_SECONDS)
+        time.sleep(IDLE_SECONDS)  # The page that loaded last is still tidying up.
         totals = main_thread_ms(pages, lambda: time.sleep(IDLE_SECONDS))
     return [total / IDLE_SECONDS for total in totals]
 
@@ -161,7 +164,7 @@ STILL_PAGES = [name for name in PAGES if name != BUSY_PAGE]
 MEASURES = {
     "calls": Measure("Calls of our code, no field focused", idle_calls, [BUSY_PAGE], 1),
     "idle": Measure("CPU ms a second, no field focused", idle_ms, [BUSY_PAGE], 9),
-    "load": Measure("Load, ms", load_ms, ["20,000 nodes", "short textarea"], 41),
+    "load": Measure("Load, ms", load_ms, ["20,000 nodes", "short textarea"], 21),
     "keys": Measure("CPU ms a key", key_ms, STILL_PAGES, 3, FRAME_MS),
 }
 

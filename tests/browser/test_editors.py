@@ -14,6 +14,8 @@ NARROW_AND_SCROLLING = """(field) => {
     min-height: 0 !important; overflow: auto !important`;
   if (field === document.body) document.documentElement.style.overflow = "hidden";
 }"""
+# No two of the long words fit on one line, so the last line has room in any font.
+LONG_TEXT = f". {'We write on and on. ' * 15}{'counterrevolutionaries ' * 2}I"
 SCROLL_PAGE = "() => { top.document.body.style.height = '3000px'; top.scrollTo(0, 25) }"
 
 
@@ -88,7 +90,7 @@ def test_a_suggestion_is_within_a_pixel_of_where_it_lands(visit_each, server, na
     wrapped = assert_lands_where_shown(writer, server, " all", " incomprehensibly")
     assert wrapped["left"] < zoomed["left"]
     writer.on_field(SCROLL_PAGE)
-    assert_lands_where_shown(writer, server, f". {'We write on and on. ' * 20}It is", " so")
+    assert_lands_where_shown(writer, server, LONG_TEXT, " see")
     assert writer.run("field.scrollTop > 0 && top.scrollY > 0")
 
 

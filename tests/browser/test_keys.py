@@ -139,7 +139,7 @@ def test_two_quick_tabs_take_two_words_from_a_slow_server(each_writer, server):
     each_writer.begin(seeing="ch")
     server.hold()
     each_writer.press_tab_twice_quickly()
-    assert each_writer.text() == "Thank you very much"
+    each_writer.has("Thank you very much")
     server.release()
     each_writer.has("Thank you very much for")
     assert each_writer.is_focused()
