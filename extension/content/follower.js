@@ -1,63 +1,72 @@
 /**
  * Keeps a drawing on its field through changes that fire no event, such as a layout shift or a
- * menu that opens. It looks at every frame while things move, and less often as they rest.
+ * menu that opens. Each key draws anyway, so the watch begins when the writer pauses: everything
+ * is measured afresh now and then, and in between it glances at the field's place.
  */
 
-const RESTING_AFTER_MS = 500;
-const RESTING_LOOK_MS = 100;
-const MIN_REDRAW_MS = 100;
-const MAX_REDRAW_MS = 2000;
+const PAUSE_MS = 250;
+const GLANCE_MS = 100;
+const MAX_SURVEY_GAP_MS = 2000;
 
 export class Follower {
   #redraw;
-  #cancel = () => {};
-  #stirredAt = 0;
+  #frame = 0;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #timer;
+  #afresh = false;
+  #changedAt = 0;
+  #movedAt = -Infinity;
 
-  /** @param {() => void} redraw It calls `follow` again if there is still something to follow. */
+  /** @param {(afresh: boolean) => void} redraw It calls `follow` if there is still a drawing. */
   constructor(redraw) {
     this.#redraw = redraw;
   }
 
   /** Redraws after the page's own handlers have run, and still before the next paint. */
-  redrawSoon() {
-    this.#stirredAt = performance.now();
-    this.#next(this.#redraw);
+  redrawSoon(afresh = false) {
+    this.#afresh ||= afresh;
+    this.#changedAt = performance.now();
+    this.#after(0, () => this.#redrawNow());
   }
 
-  /** @param {HTMLElement} element What has just been drawn on. */
-  follow(element) {
-    const place = placeOf(element);
+  /**
+   * @param {() => boolean} hasMoved Whether the field has, since the drawing that was just made.
+   */
+  follow(hasMoved) {
     const drawnAt = performance.now();
-    const rested = drawnAt - this.#stirredAt;
-    const redrawAt = drawnAt + Math.min(Math.max(rested, MIN_REDRAW_MS), MAX_REDRAW_MS);
-    const look = () => {
-      const moved = placeOf(element) !== place;
-      if (moved) this.#stirredAt = performance.now();
-      if (moved || performance.now() >= redrawAt) this.#redraw();
-      else this.#next(look);
+    const rested = drawnAt - this.#changedAt;
+    const surveyAt = drawnAt + Math.min(Math.max(rested, PAUSE_MS), MAX_SURVEY_GAP_MS);
+    /** @param {number} wait While the field is on the move, it is every frame. */
+    const glanceIn = (wait) =>
+      this.#after(performance.now() - this.#movedAt < PAUSE_MS ? 0 : wait, glance);
+    const glance = () => {
+      const now = performance.now();
+      if (hasMoved()) this.#movedAt = this.#changedAt = now;
+      else if (now < surveyAt - 1) return glanceIn(GLANCE_MS);
+      this.#afresh = true;
+      this.#redrawNow();
     };
-    this.#next(look);
+    glanceIn(Math.max(PAUSE_MS - rested, GLANCE_MS));
   }
 
   stop() {
-    this.#cancel();
+    cancelAnimationFrame(this.#frame);
+    clearTimeout(this.#timer);
   }
 
-  /** @param {() => void} step */
-  #next(step) {
+  #redrawNow() {
+    const afresh = this.#afresh;
+    this.#afresh = false;
+    this.#redraw(afresh);
+  }
+
+  /**
+   * @param {number} milliseconds Zero for the next frame.
+   * @param {() => void} step
+   */
+  #after(milliseconds, step) {
     this.stop();
-    if (performance.now() - this.#stirredAt < RESTING_AFTER_MS) {
-      const frame = requestAnimationFrame(step);
-      this.#cancel = () => cancelAnimationFrame(frame);
-    } else {
-      const timer = setTimeout(step, RESTING_LOOK_MS);
-      this.#cancel = () => clearTimeout(timer);
-    }
+    if (milliseconds) this.#timer = setTimeout(step, milliseconds);
+    else this.#frame = requestAnimationFrame(step);
   }
-}
-
-/** @param {HTMLElement} element */
-function placeOf(element) {
-  const { x, y, width, height } = element.getBoundingClientRect();
-  return [x, y, width, height, element.scrollLeft, element.scrollTop].join();
 }
