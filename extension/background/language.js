@@ -8,10 +8,10 @@ const MIN_LENGTH_TO_DETECT = 26;
 
 /** Frequent in English, and rare in other languages of the same alphabet: so no "in" or "was". */
 const PLAINLY_ENGLISH = new Set(
-  `the and you your that this these with have has had are were been would could should can not it
+  `the and you your that this these with have has are were been would could should can not it
   its they their there she our from about what which who when how why just like know think very
   his did some more too need good please thanks thank dear hello yeah i'm i've i'll it's that's
-  i'd we don't didn't can't`.split(/\s+/),
+  i'd don't didn't can't`.split(/\s+/),
 );
 
 /** @param {string} text What stands before the caret. */
@@ -23,8 +23,8 @@ export async function mayBeEnglish(text) {
   if (isInAnotherScript([words[0], ...withoutNames].join(""))) return false;
   const evidence = withoutNames.join(" ");
   if (evidence.length < MIN_LENGTH_TO_DETECT) return true;
-  const { languages } = await chrome.i18n.detectLanguage(evidence);
-  return languages.length === 0 || languages.some(({ language }) => /^(en|und)$/.test(language));
+  const { isReliable, languages } = await chrome.i18n.detectLanguage(evidence);
+  return !isReliable || languages.some(({ language }) => /^(en|und)$/.test(language));
 }
 
 /** @param {string} letters */

@@ -22,6 +22,8 @@ import { Suggester } from "./suggester.js";
 
 /** A Tab this soon after an accepted word is meant for the next word, not for the next field. */
 const DOUBLE_TAB_MS = 300;
+/** A word that comes later than this after its Tab is only shown. */
+const HELD_TAB_MS = 3000;
 
 export class Assistant {
   #host;
@@ -205,6 +207,7 @@ export class Assistant {
   /** @param {boolean} afresh */
   #redraw(afresh) {
     this.#draw(afresh);
+    if (performance.now() - this.#acceptedAt > HELD_TAB_MS) this.#tabsOwed = 0;
     const count = Math.min(this.#tabsOwed, this.#shown.length);
     this.#tabsOwed -= count;
     if (count) this.#accept(count);

@@ -30,13 +30,16 @@ export class Clearance {
 
   /**
    * @param {DOMRect} box
-   * @param {import("./field.js").Caret["line"]} line
+   * @param {import("./field.js").Caret} caret
    */
-  isOpen(box, line) {
+  isOpen(box, { line, box: letter }) {
     if (box.left < line.left - 1 || box.right > line.right + 1) return false;
     const top = Math.round(box.top);
     const known = this.#lines.get(top);
     if (known !== undefined) return known;
+    // Words that have wrapped start at the line's left, where a float may stand.
+    const hasWrapped = box.top > letter.top + letter.height / 2;
+    if (hasWrapped && !this.#hitsField(line.left + 2, box, 0.5)) return false;
     const open = [0.2, 0.8].every((depth) => this.#hitsField(box.right, box, depth));
     const farEnd = open ? line.right : line.left + 2;
     if (open === this.#hitsField(farEnd, box, 0.8)) this.#lines.set(top, open);
@@ -55,6 +58,10 @@ export class Clearance {
    */
   #hitsField(right, { top, height }, depth) {
     const hit = rootOf(this.#element).elementFromPoint(right - 1, top + depth * height);
-    return this.#element.contains(hit) && hit?.localName !== "img";
+    if (!this.#element.contains(hit) || hit?.localName === "img") return false;
+    for (let inner = hit; inner && inner !== this.#element; inner = inner.parentElement) {
+      if (getComputedStyle(inner).float !== "none") return false;
+    }
+    return true;
   }
 }

@@ -12,6 +12,7 @@ const LINE_STYLES = [
   "text-align",
   "text-indent",
 ];
+const LINE_ENDS = /^ *(\n|$)/;
 const WHOLE_WORD = /\p{L}{2}[,:;]? |\b[AI] /u;
 
 export class ControlField {
@@ -29,7 +30,7 @@ export class ControlField {
     const { selectionStart: caret, selectionEnd, maxLength } = this.element;
     if (caret === null || caret !== selectionEnd || !this.element.matches(":focus")) return null;
     const { value } = this.element;
-    if (caret < value.length && value[caret] !== "\n") return null;
+    if (!LINE_ENDS.test(value.slice(caret, caret + 20))) return null;
     const text = value.slice(Math.max(caret - MAX_CONTEXT, 0), caret);
     // A lone word in a one-line input may be a secret that nothing has marked as one.
     if (this.element instanceof HTMLInputElement && !WHOLE_WORD.test(text)) return null;
@@ -82,10 +83,11 @@ function stylesOf(control) {
   // In pixels, Chromium rounds a unitless height the other way, which adds up over many lines.
   const lineHeight = control.computedStyleMap?.().get("line-height");
   if (lineHeight) css.push(`line-height: ${lineHeight};`);
-  if (control instanceof HTMLInputElement) {
-    css.push(
-      `height: ${unmagnified(bottom - top)}; white-space: pre; align-content: unsafe center`,
-    );
+  const isInput = control instanceof HTMLInputElement;
+  const alignment = isInput ? "unsafe center" : getComputedStyle(control).alignContent;
+  if (alignment !== "normal") {
+    css.push(`height: ${unmagnified(bottom - top)}; align-content: ${alignment};`);
   }
+  if (isInput) css.push("white-space: pre");
   return { look, css: css.join(""), width: control.clientWidth };
 }

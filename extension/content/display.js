@@ -53,7 +53,7 @@ export class Display {
       caret,
       // A second line would cover whatever the writer has below.
       mayWrap: caret.look.wraps && reading.atEnd,
-      isOpen: (box) => this.#clearance.isOpen(box, caret.line),
+      isOpen: (box) => this.#clearance.isOpen(box, caret),
     });
     const { text } = reading;
     this.#drawn = {

@@ -44,6 +44,14 @@ export function wrappersOf({ parentNode }, count) {
   return [parent, ...wrappersOf(parent, count - 1)];
 }
 
+/** An element with more in it than this is a part of the page, not of one field. */
+const MAX_WRAPPED = 30;
+
+/** @param {Element} element */
+export function isSmall(element) {
+  return element.getElementsByTagName("*").item(MAX_WRAPPED) === null;
+}
+
 /**
  * `closest`, on through shadow hosts and same-origin frames.
  * @param {Element} element

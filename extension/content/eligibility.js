@@ -2,6 +2,7 @@
 
 import { isInside, isTextControl, rootOf } from "./dom.js";
 import { hintsForbid } from "./hints.js";
+import { labelsOf } from "./labels.js";
 import { mayHoldSecret } from "./secrets.js";
 
 const MIN_INPUT_WIDTH = 300;
@@ -25,6 +26,7 @@ const HINT_ATTRIBUTES = [
   "aria-label",
   "placeholder",
   "aria-placeholder",
+  "data-placeholder",
   "title",
 ];
 
@@ -76,14 +78,14 @@ function withHosts(element) {
 }
 
 /**
- * Every `autocomplete` token but "on" and "off" names personal data or a secret.
+ * Every `autocomplete` token but those for on and off names personal data or a secret.
  * @param {Element} element
  */
 function asksForData(element) {
   /** @param {string} name */
   const setting = (name) => element.getAttribute(name)?.trim().toLowerCase() ?? "";
   return (
-    !["", "on", "off"].includes(setting("autocomplete")) ||
+    !["", "on", "off", "false", "nope"].includes(setting("autocomplete")) ||
     !["", "text"].includes(setting("inputmode")) ||
     setting("type") === "password"
   );
@@ -91,14 +93,8 @@ function asksForData(element) {
 
 /** @param {HTMLElement} element */
 function hintsOf(element) {
-  const labels = [
-    ...((isTextControl(element) && element.labels) || []),
-    ...(element.ariaLabelledByElements ?? []),
-  ];
-  return [
-    ...withHosts(element).flatMap((owner) =>
-      HINT_ATTRIBUTES.map((name) => owner.getAttribute(name) ?? ""),
-    ),
-    ...labels.filter((label) => label !== element).map((label) => label.textContent.slice(0, 200)),
-  ];
+  const own = withHosts(element).flatMap((owner) =>
+    HINT_ATTRIBUTES.map((name) => owner.getAttribute(name) ?? ""),
+  );
+  return [...own, ...labelsOf(element)];
 }

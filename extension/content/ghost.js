@@ -18,6 +18,8 @@ const PHRASE_STRENGTH = "42%";
 /** Characters that have the same shape alone as in their word. */
 const STANDS_ALONE = /^[ -~\u00a0-\u00ac\u00ae-\u024f\u2010-\u2027]$/;
 const NO_WIDTH = "\u200b";
+/** The mark of a bias, with the gap before it. */
+const MARK_WIDTH = 16;
 
 export class Ghost {
   #layer = new Layer();
@@ -95,7 +97,8 @@ export class Ghost {
     const { line, look, letter, box } = caret;
     const { zoom, scale } = look;
     const { style } = this.#layer.box;
-    const css = `${look.font} color: ${look.color}; white-space: ${mayWrap ? "pre-wrap" : "pre"};
+    const css = `${look.font} color: ${look.color}; filter: ${look.filter};
+      white-space: ${mayWrap ? "pre-wrap" : "pre"};
       width: ${((line.right - line.left) / (zoom * scale)).toFixed(2)}px;
       ${scale === 1 ? "" : `transform: scale(${scale}); transform-origin: 0 0`}`;
     if (this.#layer.open(css, zoom)) this.#corner = { left: 0, top: 0 };
@@ -117,11 +120,13 @@ export class Ghost {
    * @param {string[]} words
    * @param {Place} place
    */
-  #countThatFit(words, { isOpen }) {
+  #countThatFit(words, { isOpen, caret: { look } }) {
+    // Biased words are never shown without their mark.
+    const mark = this.#bias ? MARK_WIDTH * look.zoom * look.scale : 0;
     /** @type {(node: Text, offset: number) => boolean} */
     const endsInTheOpen = (node, offset) => {
       const box = boxBefore(node, offset);
-      return box !== null && isOpen(box);
+      return box !== null && isOpen(new DOMRect(box.x, box.y, box.width + mark, box.height));
     };
     if (!endsInTheOpen(this.#word, this.#word.length)) return 0;
     let count = words.length;

@@ -4,7 +4,8 @@ const SECRET = anyOf(
   "\\w*passw(or)?d\\w*|pass ?(code|phrase)|pass word|pwd|passwort|kennwort|mot de passe|contraseña",
   "pin|otp|totp|[2m] ?fa|one ?time (code|pass\\w*)|two ?factor",
   "(verification|security|confirmation|access|auth\\w*|sms|login|recovery|backup|sort) ?codes?",
-  "(credit|debit|payment) ?card|card ?(number|no|num|holder)|cc ?(number|num|csc|exp|name)",
+  "(credit|debit|payment) ?card|card ?(number|no|num|holder\\w*)|name ?on ?card|cc ?(number|num|csc|exp|name)",
+  "bank ?(account|details|code)\\w*|(\\d|four|six) digit (code|pin)",
   "cvv|cvc|csc|iban|bic|(account|routing) ?(number|no)|ssn|social security",
   "secret|(api|private|secret|access|ssh|licen[cs]e) ?(key|token)|security (question|answer)",
   "(seed|recovery) ?(phrase|words)|mnemonic",
@@ -19,13 +20,19 @@ const REVEAL =
   /^(show|hide|reveal|unmask)$|\b(show|hide|reveal|toggle|view|mask)\b.*\b(pass|pin\b|secret)/;
 
 const CONTACT_OR_SEARCH = anyOf(
-  "(street|postal|shipping|billing|delivery|home) ?address|^address|^q$|^search$",
+  "(street|postal|shipping|billing|delivery|home) ?address|^q$|^search",
+  "^(your )?((first|last|full) ?)?(name|e ?mail|address( line)?( \\d)?|to|b?cc|recipients?)$",
 );
 
+/** These outweigh a word of SHORT_ANSWER in the same hint, as in "Email subject". */
+const PROSE = anyOf("subject|message|comment|reply|bio");
+/** The rest of such a hint is the name of a person or a channel, which may be any word. */
+const ADDRESSEE = /^(message|reply) (to |[#@]).*/i;
+
 const SHORT_ANSWER = anyOf(
-  "(first|last|full|sur|nick|user|family|given|middle|[fl])?name|user|login|account",
+  "\\w*name|user|login|account",
   "e ?mail|phone|tel|telephone|mobile|fax|to$|^to|b?cc|recipients?",
-  "addr|address|street|city|town|state|province|county|country|zip|zipcode|postal|postcode|location",
+  "addr|\\w*address\\w*|street|city|town|state|province|county|country|zip|zipcode|postal|postcode|location",
   "company|organi[sz]ation|birth\\w*|dob|age|date|passport|tax",
   "\\w*search\\w*|q|query|find|filter|keywords?|tags?|url|website|link",
   "code|token|key|pass|card|bank|expir\\w+|captcha|coupon|number|amount",
@@ -54,7 +61,13 @@ function toWords(hint) {
  * @param {{oneLine: boolean}} shape
  */
 export function hintsForbid(hints, { oneLine }) {
-  return hintsAtSecret(hints) || anyMatches(hints, [oneLine ? SHORT_ANSWER : CONTACT_OR_SEARCH]);
+  const telling = hints.map((hint) => hint.replace(ADDRESSEE, ""));
+  const notOfProse = oneLine ? telling.filter((hint) => !anyMatches([hint], [PROSE])) : [];
+  return (
+    hintsAtSecret(telling) ||
+    anyMatches(telling, [CONTACT_OR_SEARCH]) ||
+    anyMatches(notOfProse, [SHORT_ANSWER])
+  );
 }
 
 /** @param {string[]} hints */

@@ -11,6 +11,8 @@ export function insertText(field, text) {
   field.endUndoStep();
   if (ANNOUNCES_ITSELF || announce(field.element, text)) {
     document.execCommand("insertText", false, text);
+    // In Firefox the editor may have taken the text, and may not have put it in yet.
+    if (!ANNOUNCES_ITSELF) field.endUndoStep();
   }
 }
 

@@ -1,9 +1,12 @@
 /** How text looks at the caret. Reading styles is slow, so the result is kept between keys. */
 
+import { wrappersOf } from "./dom.js";
+
 /**
  * @typedef {object} Look
  * @property {string} font Declarations that give other text the same shape.
  * @property {string} color
+ * @property {string} filter What a dark theme that inverts the page does to the colour.
  * @property {number} zoom CSS zoom.
  * @property {number} scale Transforms, on top of the zoom.
  * @property {boolean} wraps Whether more text would go on from the left of the next line.
@@ -46,6 +49,7 @@ export function lookOf(parent, block) {
   return {
     font: declarations(style, FONT),
     color: style.color,
+    filter: inversionsOf(parent).join(" ") || "none",
     zoom,
     scale,
     wraps:
@@ -55,6 +59,16 @@ export function lookOf(parent, block) {
     leftToRight: style.direction === "ltr" && style.writingMode === "horizontal-tb",
     inset: insetOf(block, blockStyle, zoom * scale),
   };
+}
+
+/**
+ * The top layer escapes every filter but the root's.
+ * @param {Element} element
+ */
+function inversionsOf(element) {
+  const around = new Set([element, ...wrappersOf(element, Infinity), document.body]);
+  const filters = Array.from(around, (each) => getComputedStyle(each).filter);
+  return filters.filter((filter) => filter.includes("invert"));
 }
 
 /**

@@ -1,25 +1,23 @@
 /** Signs that a field holds a secret, beyond its own name and label. */
 
-import { rootOf, wrappersOf } from "./dom.js";
+import { isSmall, rootOf, wrappersOf } from "./dom.js";
 import { hintsAtReveal, hintsAtSecret } from "./hints.js";
 
 /** How far out from an input its "show password" button or its caption may stand. */
 const WRAPPERS = 3;
-/** A wrapper with more in it than this is a part of the page, not of one input. */
-const MAX_WRAPPED = 30;
 const SWITCHES = "button, [role=button], [role=switch], label";
 
 /** @param {HTMLElement} element */
 export function mayHoldSecret(element) {
-  if (isMasked(element)) return true;
+  const legend = element.closest("fieldset")?.querySelector("legend")?.textContent ?? "";
+  if (isMasked(element) || hintsAtSecret([legend, ...markingsOf(element)])) return true;
   if (!(element instanceof HTMLInputElement)) return false;
   const root = rootOf(element);
   // A change of `type` inside a closed root cannot be seen from outside.
   if (root instanceof ShadowRoot && root.mode === "closed") return true;
   const wrappers = wrappersOf(element, WRAPPERS).filter(isSmall);
-  const legend = element.closest("fieldset")?.querySelector("legend")?.textContent ?? "";
   return (
-    hintsAtSecret([legend, ...[element, ...wrappers].flatMap(markingsOf)]) ||
+    hintsAtSecret(wrappers.flatMap(markingsOf)) ||
     wrappers.some(holdsPasswordParts) ||
     Boolean(element.form?.querySelector("input[type=password]"))
   );
@@ -32,11 +30,6 @@ function isMasked(element) {
     /disc|circle|square/.test(style.getPropertyValue("-webkit-text-security")) ||
     /password|text-security/i.test(style.fontFamily)
   );
-}
-
-/** @param {Element} wrapper */
-function isSmall(wrapper) {
-  return wrapper.getElementsByTagName("*").item(MAX_WRAPPED) === null;
 }
 
 /** @param {Element} element */

@@ -66,6 +66,19 @@ def test_another_letter_ends_the_suggestion(writer):
     writer.tab_moves_on()
 
 
+def test_undo_parts_an_accepted_word_from_later_typing(textarea):
+    textarea.begin()
+    textarea.press("Tab", "!", "Control+z")
+    assert textarea.text() == "Thank you very much"
+
+
+def test_a_space_after_the_caret_is_no_text_to_cover(textarea):
+    textarea.focus()
+    textarea.press("Space", "ArrowLeft")
+    textarea.type(TYPED)
+    textarea.sees(PHRASE)
+
+
 def test_undo_takes_back_one_accepted_word_and_redo_restores_it(each_writer):
     each_writer.begin()
     each_writer.press("Tab", "Tab", "Control+z")

@@ -11,6 +11,8 @@ LAYOUTS = {
     "zoom": "#field { zoom: 1.3 }",
     "transform": "body { transform: translate(13px, 30px) scale(1.25); transform-origin: 0 0 }",
     "fixed": "#field { position: fixed; bottom: 20px; right: 20px; height: 70px }",
+    "inverted": "html { background: #000 } body { filter: invert(1); background: #fff }",
+    "aligned": "textarea#field { height: 120px; align-content: center }",
     "dark": "#field { background: #111; color: #e6e6f0 }",
 }
 
@@ -166,3 +168,26 @@ def test_it_is_drawn_under_a_strict_content_security_policy(visit_each):
     writer.begin()
     field, first = writer.run("field.getBoundingClientRect().toJSON()"), writer.ghost()["first"]
     assert field["y"] < first["top"] < first["bottom"] < field["y"] + field["height"]
+
+
+def test_a_biased_suggestion_leaves_room_for_its_mark(visit, extension):
+    writer = visit("<input id=field style='padding: 0; border: 0; width: 480px'>")
+    writer.begin()
+    width = writer.ghost()["boxes"][-1]["right"] - writer.on_field("(field) => field.offsetLeft")
+    # Wide enough to be read, with just the room that the words take.
+    writer.run(f"field.value = '', field.blur(), field.style.textIndent = '{476 - width}px'")
+    writer.begin()
+    writer.run("field.value = '', field.blur()")
+    extension.configure(model="negative", bias="negative")
+    writer.begin(seeing=PHRASE.removesuffix(" help"))
+    assert writer.ghost()["mark"] == "−"
+
+
+def test_a_suggestion_keeps_off_a_float(visit_each):
+    writer = visit_each(f"""<div id=field contenteditable style="width: 400px">
+      <aside style="float: right; width: 190px; height: 90px">{FILLER}</aside><p>Hi.</p></div>""")
+    writer.begin(f" {TYPED}", seeing=None)
+    writer.until(lambda: writer.suggestion().startswith("ch"))
+    writer.next_frames()
+    edge = writer.run("field.querySelector('aside').getBoundingClientRect().left")
+    assert all(box["right"] <= edge + 1 for box in writer.ghost()["boxes"])

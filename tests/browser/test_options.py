@@ -195,6 +195,7 @@ def test_english_works_when_short_or_full_of_names_on_a_foreign_page(visit_each,
     for text in [
         TYPED,
         "ok so",
+        "Fix null pointer error in parser on empty input",
         "Hi Małgorzata Wiśniewska-Kowalczyk, Jürgen Müller said",
         "Say hi to Дмитрий Шостакович for",
         "Attached is a revised memo on regional sales figures for",

@@ -23,6 +23,13 @@ SECRETS = [
     "<input><button aria-label='Hide password'></button>",
     "<input><input type=password hidden>",
     "<fieldset><legend>Credit card</legend><input></fieldset>",
+    "<label>IBAN</label><input name=f1>",
+    "<div>Password</div> <div><input></div>",
+    "<input aria-describedby=hint><p id=hint>Your password</p>",
+    "<input name=cardholdername>",
+    "<label>Bank details <textarea></textarea></label>",
+    "<fieldset><legend>Recovery phrase</legend><p>All twelve</p><textarea></textarea></fieldset>",
+    "<div contenteditable data-placeholder='Enter the 6-digit code'></div>",
     SHADOW % ("type=password", "<input style='width: 480px'>"),
     SHADOW % ("label='Sort code'", "<input style='width: 480px'>"),
 ]
@@ -31,6 +38,10 @@ NOT_PROSE = [
     "<input type=email>",
     "<input type=search>",
     "<input name=q>",
+    "Full name<br><input name=f1>",
+    "<input name=companyname>",
+    "<textarea rows=1 name=to></textarea>",
+    "<div contenteditable aria-label='Search messages'></div>",
     "<input list=options>",
     "<input maxlength=30>",
     "<input aria-autocomplete=inline>",
@@ -111,6 +122,7 @@ def test_tab_moves_through_a_form_of_short_answers(visit_each, server):
     [
         "<input id=field name=subject autocomplete=off placeholder='Add a title'>",
         "<textarea id=field spellcheck=false aria-label='Email body'></textarea>",
+        "<h2>Your say</h2><input id=field name=email_subject autocomplete=nope>",
         "<div id=field contenteditable=plaintext-only aria-autocomplete=list></div>",
     ],
 )
@@ -119,6 +131,13 @@ def test_fields_for_prose_are_not_mistaken_for_those(visit_each, markup):
     writer.begin()
     writer.press("Tab")
     assert writer.text() == "Thank you very much"
+
+
+def test_a_fields_own_text_is_no_part_of_its_label(visit):
+    writer = visit("<label>Edit <textarea id=field>It is no secret. </textarea></label>")
+    writer.begin()
+    writer.press("Tab")
+    assert writer.text() == "It is no secret. Thank you very much"
 
 
 def test_a_page_cannot_read_the_suggestion(each_writer):

@@ -12,8 +12,21 @@ test("secrets rule out every kind of field", () => {
 });
 
 test("short answers rule out only one-line inputs", () => {
-  const hints = "firstName,lname,E-mail,billing_city,zip,To,Search mail,Explain your code,tags";
+  const hints =
+    "displayName,lname,Work e-mail,billing_city,zip,mailaddress,Explain your code,tags";
   for (const hint of hints.split(",")) assert.deepEqual(verdicts(hint), [true, false], hint);
+});
+
+test("a recipient or a search rules out a field of any shape", () => {
+  for (const hint of ["To", "Cc", "Full name", "Search messages", "Address line 2"]) {
+    assert.deepEqual(verdicts(hint), [true, true], hint);
+  }
+});
+
+test("a field that asks for prose is not ruled out by whom it is for", () => {
+  for (const hint of ["Email subject", "Message #secret-santa", "Reply to Pin Chen", "user[bio]"]) {
+    assert.deepEqual(verdicts(hint), [false, false], hint);
+  }
 });
 
 test("words that merely contain a hint rule out nothing", () => {
