@@ -12,8 +12,7 @@ test("secrets rule out every kind of field", () => {
 });
 
 test("short answers rule out only one-line inputs", () => {
-  const hints =
-    "displayName,lname,Work e-mail,billing_city,zip,mailaddress,Explain your code,tags";
+  const hints = "displayName,lname,Work e-mail,billing_city,zip,mailaddress,Explain your code,tags";
   for (const hint of hints.split(",")) assert.deepEqual(verdicts(hint), [true, false], hint);
 });
 
