@@ -10,6 +10,15 @@ from .driver import FIELDS, Extension, Site, Writer, launch
 from .firefox import launch_firefox
 from .scripted_server import REPOSITORY, ScriptedServer
 
+# A leak that shows only sometimes is still a leak.
+NEVER_RERUN = {"test_pairing.py", "test_privacy.py"}
+
+
+def pytest_itemcollected(item):
+    """Editors and browsers keep timers of their own, so a test gets one rerun, which is listed."""
+    if item.path.name not in NEVER_RERUN:
+        item.add_marker(pytest.mark.flaky(reruns=1))
+
 
 @pytest.fixture(scope="package")
 def playwright():

@@ -12,6 +12,9 @@ pytestmark = pytest.mark.usefixtures("editor_bundles")
 NARROW_AND_SCROLLING = """(field) => {
   field.style.cssText += `box-sizing: content-box; width: 19em; height: 7em !important;
     min-height: 0 !important; overflow: auto !important`;
+  // Jodit rewrites its inline min-height a moment after an edit, which would move the text.
+  document.head.appendChild(document.createElement("style")).append(
+    ":focus { min-height: 0 !important }");
   if (field === document.body) document.documentElement.style.overflow = "hidden";
 }"""
 # No two of the long words fit on one line, so the last line has room in any font.

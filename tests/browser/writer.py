@@ -123,7 +123,10 @@ class AnyWriter(ABC):
         server.reset()
         yield
         self._write_as_witness()
-        assert set(server.texts) == {f"Witness: {TYPED}"}
+        witnessed = f"Witness: {TYPED}"
+        assert witnessed in server.texts
+        # In Firefox the witness's last letter is an edit of its own, so the rest may be sent first.
+        assert set(server.texts) <= {witnessed, witnessed[:-1]}, server.texts
 
     def _write_as_witness(self):
         self.run("""(() => {
