@@ -181,6 +181,8 @@ def test_text_in_another_language_is_never_sent(visit_each, server):
         for text in [
             "Ich wollte mich noch einmal ganz herzlich für die schnelle Antwort bedanken und",
             "Je voulais encore vous remercier de votre réponse, qui nous a beaucoup",
+            "Ich wollte di",
+            "Hola, qué ta",
             "Большое спасибо за",
             "ありがとうござい",
         ]:
@@ -195,6 +197,7 @@ def test_english_works_when_short_or_full_of_names_on_a_foreign_page(visit_each,
     for text in [
         TYPED,
         "ok so",
+        "Still und",
         "Fix null pointer error in parser on empty input",
         "Hi Małgorzata Wiśniewska-Kowalczyk, Jürgen Müller said",
         "Say hi to Дмитрий Шостакович for",
