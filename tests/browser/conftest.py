@@ -17,7 +17,7 @@ NEVER_RERUN = {"test_pairing.py", "test_privacy.py"}
 def pytest_itemcollected(item):
     """Editors and browsers keep timers of their own, so a test gets one rerun, which is listed."""
     if item.path.name not in NEVER_RERUN:
-        item.add_marker(pytest.mark.flaky(reruns=1))
+        item.add_marker(pytest.mark.flaky(reruns=1, rerun_except=["leaked"]))
 
 
 @pytest.fixture(scope="package")

@@ -111,12 +111,16 @@ def test_with_the_server_down_the_page_is_untouched_until_it_is_back(writer, ser
 
 def test_an_impostor_on_the_same_port_gets_neither_text_nor_token(textarea, server, extension):
     textarea.begin()
+    # Lets the last request end, so that the real server's traffic is not taken for the impostor's.
+    expect(extension.popup().locator("#connection")).to_have_text("Connected")
+    textarea.page.bring_to_front()
     real_token = server.token
     server.stop()
     server.reset()
     server.token = "not the paired token"
     server.start()
     textarea.type(" more private words")
+    textarea.until(lambda: bool(server.traffic))
     expect(extension.popup().locator("#connection")).to_have_text("Unknown server")
-    assert {call.split()[0] for call in server.traffic} == {"/v1/proof"}
-    assert not [call for call in server.traffic if real_token in call or "private" in call]
+    assert {call.split()[0] for call in server.traffic} == {"/v1/proof"}, "leaked"
+    assert not [c for c in server.traffic if real_token in c or "private" in c], "leaked"
