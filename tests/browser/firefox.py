@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import socket
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,6 +9,8 @@ from pathlib import Path
 from marionette_driver.addons import Addons
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
+
+from live_server import free_port
 
 from .writer import DESCRIBE_LAYER, PATIENCE, AnyWriter
 
@@ -60,8 +61,7 @@ PAGE_ERRORS = """
 def launch_firefox(workspace: Path, extension: Path):
     program = os.environ.get("SLANTWISE_FIREFOX") or shutil.which("firefox-esr")
     assert program, "Put firefox-esr on PATH, or name Firefox in SLANTWISE_FIREFOX."
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
+    port = free_port()
     marionette = Marionette(
         bin=program,
         port=port,

@@ -15,7 +15,7 @@ blueprint = Blueprint("api", __name__)
 @blueprint.get("/health")
 def health() -> Any:
     if service.current().suggester is None:
-        loading = {"status": "loading", "error": "The model is still loading."}
+        loading = {"status": "loading", "error": service.STILL_LOADING}
         return loading, 503, {"Retry-After": "1"}
     return {"status": "ready"}
 

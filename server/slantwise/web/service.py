@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from slantwise.suggest.suggester import Suggester
 
 MAX_REQUESTS_AT_ONCE = 12
+STILL_LOADING = "The model is still loading."
 
 
 @dataclass
@@ -31,7 +32,7 @@ class Service:
 
     def ready_suggester(self) -> "Suggester":
         if self.suggester is None:
-            raise BusyError("The model is still loading.")
+            raise BusyError(STILL_LOADING)
         return self.suggester
 
     @contextmanager
